@@ -1,0 +1,58 @@
+# make            the command and the library, in build/
+# make demo       install what is missing, train a small rule and watch it work
+# make test       the tests, plain and under ASan and UBSan
+# make test-all   the tests that need a cross-compiler, QEMU or libFuzzer
+# make lint       clang-format, clang-tidy and shellcheck
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers $(if $(CI),-Werror)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-math-errno $(CPPFLAGS) $(CFLAGS)
+LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lcgif -lm -pthread
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY := $(call objects,$(wildcard src/*/*.c src/*/*/*.c))
+COMMAND := $(call objects,$(wildcard cli/*.c))
+SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+
+.PHONY: all clean check sanitized
+all: $(BUILD)/bricks $(BUILD)/libbricks.a
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/libbricks.a: $(LIBRARY)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/bricks: $(COMMAND) $(BUILD)/libbricks.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/tests/%.o: CPPFLAGS += -DBRICKS_COMMAND='"$(BUILD)/bricks"'
+$(BUILD)/tests/test_%: $(BUILD)/tests/test_%.o $(SUPPORT) $(BUILD)/libbricks.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(LIBS) -o $@
+
+# `make check-shape` runs tests/test_shape.c; `make sanitized GOAL=check-shape` does so under ASan.
+check-%: $(BUILD)/tests/test_% $(BUILD)/bricks
+	@$<
+check: $(patsubst $(BUILD)/tests/test_%,check-%,$(TESTS))
+
+GOAL ?= check
+sanitized:
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' $(GOAL)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard make/*.mk)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(COMMAND) $(SUPPORT)) $(TESTS:=.d)
