@@ -1,0 +1,28 @@
+#include "shape/formats/formats.h"
+
+#include "base/numbers.h"
+#include "os/fail.h"
+#include "os/text.h"
+#include <string.h>
+
+static const bk_format formats[] = {
+    {".npy", BK_FORMAT_NUMPY, BK_UP_Z, NULL, bk_npy_write},
+    {".npz", BK_FORMAT_NUMPY, BK_UP_Z, NULL, bk_npz_write},
+};
+
+bk_status bk_format_find(const char *path, bool to_write, const bk_format **format,
+                         bk_error *error) {
+    char known[128] = "", *end = known;
+    for (int i = 0; i < BK_LENGTH(formats); i++) {
+        if (to_write && !formats[i].write) {
+            continue;
+        }
+        if (bk_text_ends_with(path, formats[i].extension)) {
+            *format = &formats[i];
+            return BK_OK;
+        }
+        end = stpcpy(stpcpy(end, " "), formats[i].extension);
+    }
+    return BK_FAIL(error, BK_ERROR_INPUT, "not a kind of shape file that can be %s:%s",
+                   to_write ? "written" : "read", known);
+}
