@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "commands.h"
 
 int main(int argc, char **argv) {
     static const cli_command commands[] = {

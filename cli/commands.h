@@ -1,0 +1,5 @@
+// One function for each command; main.c lists them.
+#ifndef BK_CLI_COMMANDS_H
+#define BK_CLI_COMMANDS_H
+
+#endif
