@@ -1,0 +1,156 @@
+#include "render/canvas.h"
+
+#include "os/fail.h"
+#include "os/file.h"
+#include "os/text.h"
+#include <math.h>
+#include <string.h>
+
+cairo_t *bk_canvas_create(int width, int height) {
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_t *canvas = cairo_create(image);
+    cairo_surface_destroy(image);
+    bk_canvas_colour(canvas, BK_WHITE);
+    cairo_paint(canvas);
+    // A desktop's setting would give letters coloured fringes.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(canvas, options);
+    cairo_font_options_destroy(options);
+    return canvas;
+}
+
+static bk_status from_cairo(cairo_status_t status, bk_error *error) {
+    if (status != CAIRO_STATUS_SUCCESS) {
+        return BK_FAIL(error, status == CAIRO_STATUS_NO_MEMORY ? BK_ERROR_MEMORY : BK_ERROR_IO,
+                       "cannot draw: %s", cairo_status_to_string(status));
+    }
+    return BK_OK;
+}
+
+bk_status bk_canvas_status(cairo_t *canvas, bk_error *error) {
+    return from_cairo(cairo_status(canvas), error);
+}
+
+// A failed write stays on the stream, and bk_output_close reports it with its cause.
+cairo_status_t bk_canvas_write_file(void *stream, const unsigned char *bytes, unsigned size) {
+    fwrite(bytes, 1, size, stream);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+bk_status bk_canvas_stream(cairo_t *canvas, cairo_write_func_t write, void *context,
+                           bk_error *error) {
+    cairo_status_t status = cairo_status(canvas);
+    if (status == CAIRO_STATUS_SUCCESS) {
+        status = cairo_surface_write_to_png_stream(cairo_get_target(canvas), write, context);
+    }
+    cairo_destroy(canvas);
+    return from_cairo(status, error);
+}
+
+bk_status bk_canvas_save(cairo_t *canvas, bk_status status, const char *path, bk_error *error) {
+    bk_output output;
+    status = status ? status : bk_output_open(path, &output, error);
+    if (status != BK_OK) {
+        cairo_destroy(canvas);
+        return status;
+    }
+    status = bk_canvas_stream(canvas, bk_canvas_write_file, output.stream, error);
+    return bk_output_close(&output, bk_error_in(error, status, path), error);
+}
+
+uint32_t *bk_canvas_row(cairo_t *canvas, int y) {
+    cairo_surface_t *image = cairo_get_target(canvas);
+    cairo_surface_flush(image);
+    return (uint32_t *)(cairo_image_surface_get_data(image) +
+                        (size_t)y * (size_t)cairo_image_surface_get_stride(image));
+}
+
+void bk_canvas_colour(cairo_t *canvas, uint32_t colour) {
+    cairo_set_source_rgb(canvas, bk_colour_part(colour, 0) / 255.0,
+                         bk_colour_part(colour, 1) / 255.0, bk_colour_part(colour, 2) / 255.0);
+}
+
+void bk_canvas_view(cairo_t *canvas, const bk_view *view, const bk_scene *scene, int left,
+                    int top) {
+    for (int y = 0; y < view->height && bk_canvas_status(canvas, NULL) == BK_OK; y++) {
+        uint32_t *row = bk_canvas_row(canvas, top + y) + left;
+        for (int x = 0; x < view->width; x++) {
+            row[x] = bk_pixel_colour(view->pixels[y * view->width + x], scene);
+        }
+    }
+    cairo_surface_mark_dirty(cairo_get_target(canvas));
+}
+
+static double width_of(cairo_t *canvas, const char *text) {
+    cairo_text_extents_t extents;
+    cairo_text_extents(canvas, text, &extents);
+    return extents.x_advance;
+}
+
+double bk_canvas_text(cairo_t *canvas, double x, double y, bk_type type, const char *text) {
+    static const char ellipsis[] = "…";
+    char line[256 + sizeof ellipsis];
+    snprintf(line, sizeof line - sizeof ellipsis, "%s", text);
+    bk_text_make_printable(line);
+    cairo_select_font_face(canvas, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
+                           type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(canvas, type.size);
+    double width = width_of(canvas, line);
+    for (size_t end = strlen(line); type.room > 0 && width > type.room && end > 0;) {
+        do {
+            end--;
+        } while (end > 0 && (line[end] & 0xc0) == 0x80);
+        memcpy(line + end, ellipsis, sizeof ellipsis);
+        width = width_of(canvas, line);
+    }
+    if (!type.hidden) {
+        bk_canvas_colour(canvas, BK_INK);
+        cairo_move_to(canvas, x - type.anchor * width, y + 0.36 * type.size);
+        cairo_show_text(canvas, line);
+        cairo_new_path(canvas);
+    }
+    return width;
+}
+
+void bk_flow_entry(cairo_t *canvas, bk_flow *flow, double mark, const char *text, double *x,
+                   double *y) {
+    double line = ceil(1.6 * flow->type.size);
+    double indent = mark + 0.4 * flow->type.size;
+    bk_type type = flow->type;
+    type.room = flow->width - indent;
+    type.hidden = true;
+    double width = indent + bk_canvas_text(canvas, 0, 0, type, text);
+    if (flow->height == 0 || flow->x + width > flow->width) {
+        flow->x = 0;
+        flow->height += line;
+    }
+    *x = flow->left + flow->x + mark / 2;
+    *y = flow->top + flow->height - line / 2;
+    type.hidden = flow->type.hidden;
+    bk_canvas_text(canvas, flow->left + flow->x + indent, *y, type, text);
+    flow->x += ceil(width + flow->type.size);
+}
+
+double bk_canvas_legend(cairo_t *canvas, bk_flow flow, const bk_legend *legend,
+                        const bk_palette *palette) {
+    double side = round(flow.type.size);
+    double x, y;
+    for (int i = 0; i < legend->count; i++) {
+        bk_flow_entry(canvas, &flow, side, bk_palette_name(palette, legend->guesses[i]), &x, &y);
+        for (int inset = 0; inset < 2 && !flow.type.hidden; inset++) {
+            cairo_rectangle(canvas, round(x - side / 2) + inset, round(y - side / 2) + inset,
+                            side - 2 * inset, side - 2 * inset);
+            bk_canvas_colour(canvas,
+                             inset ? bk_palette_colour(palette, legend->guesses[i]) : BK_INK);
+            cairo_fill(canvas);
+        }
+    }
+    if (legend->left_out > 0) {
+        char more[32];
+        snprintf(more, sizeof more, "and %d more", legend->left_out);
+        bk_flow_entry(canvas, &flow, 0, more, &x, &y);
+    }
+    return flow.height;
+}
