@@ -1,8 +1,8 @@
-// Pictures of shapes and of what their bricks guess, as PNG files and as text for a terminal.
+// Pictures of shapes and of what their bricks guess, as PNG, as GIF and as text for a terminal.
 #ifndef BRICKS_RENDER_H
 #define BRICKS_RENDER_H
 
-#include <bricks/run.h>
+#include <bricks/trace.h>
 #include <stdio.h>
 
 // A colour and a letter for each class. The paper's seven names get the paper's colours, and any
@@ -12,6 +12,7 @@ typedef struct bk_palette bk_palette;
 // The names are copied.
 bk_status bk_palette_create(const char *const *names, int count, bk_palette **palette,
                             bk_error *error);
+bk_status bk_palette_for_model(const bk_model *model, bk_palette **palette, bk_error *error);
 void bk_palette_free(bk_palette *palette);
 // 0xRRGGBB, for a label, BK_GUESS_NONE or BK_GUESS_SILENT.
 uint32_t bk_palette_colour(const bk_palette *palette, int guess);
@@ -24,6 +25,12 @@ typedef struct {
     int label;
     const char *caption; // one line, or NULL
 } bk_scene;
+
+enum { BK_CAPTION_ROOM = 256 };
+
+// A moment of a run. `caption` receives a line such as "step 12: table, 70% of 197 bricks".
+bk_scene bk_scene_of_moment(const bk_moment *now, const bk_palette *palette,
+                            char caption[BK_CAPTION_ROOM]);
 
 bk_status bk_render_png(const bk_scene *scene, const char *path, bk_error *error);
 
@@ -43,5 +50,37 @@ bk_status bk_render_text(const bk_scene *scene, bk_terminal terminal, char **tex
 
 // A contact sheet as a PNG, grouped by class. A large set is sampled evenly, to about 700 shapes.
 bk_status bk_render_sheet(const bk_dataset *data, const char *path, bk_error *error);
+
+// An animated GIF of one shape.
+typedef struct bk_film bk_film;
+
+enum { BK_FILM_WIDTH = 640, BK_MIN_FILM_WIDTH = 120, BK_MAX_FILM_WIDTH = 4096 };
+enum { BK_MAX_FRAMES = 1000 };
+
+// The width is in pixels. The shape and the palette must outlive the film.
+bk_status bk_film_create(const bk_shape *shape, const bk_palette *palette, int width,
+                         bk_film **film, bk_error *error);
+void bk_film_free(bk_film *film);
+// Copies one guess for each brick, and the caption, which may be NULL.
+bk_status bk_film_add(bk_film *film, const int16_t *guesses, const char *caption, bk_error *error);
+// The film lingers on frames that change a guess, holds the last one, and loops.
+bk_status bk_film_save(const bk_film *film, const char *path, bk_error *error);
+
+// Heat maps of a run: a row for the guesses and for each hidden channel, and a column for each of
+// a few steps, ever further apart.
+typedef struct bk_heat bk_heat;
+
+enum { BK_MAX_HEAT_ROWS = 32 };
+
+// For a run of `steps`. The model, the shape and the palette must outlive it.
+bk_status bk_heat_create(const bk_model *model, const bk_shape *shape, const bk_palette *palette,
+                         int steps, bk_heat **heat, bk_error *error);
+void bk_heat_free(bk_heat *heat);
+// Call it after every step. It keeps those that have a column.
+bk_status bk_heat_add(bk_heat *heat, const bk_moment *now, bk_error *error);
+// A PNG of the `count` channels listed, from 1 to the model's `hidden`. With NULL, it shows the
+// `count` that vary most across the shape, or all if there are fewer.
+bk_status bk_heat_save(const bk_heat *heat, const int *channels, int count, const char *path,
+                       bk_error *error);
 
 #endif

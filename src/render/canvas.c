@@ -7,9 +7,12 @@
 #include <string.h>
 
 cairo_t *bk_canvas_create(int width, int height) {
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    cairo_t *canvas = cairo_create(image);
-    cairo_surface_destroy(image);
+    return bk_canvas_on(cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height));
+}
+
+cairo_t *bk_canvas_on(cairo_surface_t *surface) {
+    cairo_t *canvas = cairo_create(surface);
+    cairo_surface_destroy(surface);
     bk_canvas_colour(canvas, BK_WHITE);
     cairo_paint(canvas);
     // A desktop's setting would give letters coloured fringes.
@@ -39,11 +42,11 @@ cairo_status_t bk_canvas_write_file(void *stream, const unsigned char *bytes, un
     return CAIRO_STATUS_SUCCESS;
 }
 
-bk_status bk_canvas_stream(cairo_t *canvas, cairo_write_func_t write, void *context,
-                           bk_error *error) {
+bk_status bk_canvas_write_png(cairo_t *canvas, FILE *stream, bk_error *error) {
     cairo_status_t status = cairo_status(canvas);
     if (status == CAIRO_STATUS_SUCCESS) {
-        status = cairo_surface_write_to_png_stream(cairo_get_target(canvas), write, context);
+        status = cairo_surface_write_to_png_stream(cairo_get_target(canvas), bk_canvas_write_file,
+                                                   stream);
     }
     cairo_destroy(canvas);
     return from_cairo(status, error);
@@ -56,7 +59,7 @@ bk_status bk_canvas_save(cairo_t *canvas, bk_status status, const char *path, bk
         cairo_destroy(canvas);
         return status;
     }
-    status = bk_canvas_stream(canvas, bk_canvas_write_file, output.stream, error);
+    status = bk_canvas_write_png(canvas, output.stream, error);
     return bk_output_close(&output, bk_error_in(error, status, path), error);
 }
 
@@ -72,12 +75,11 @@ void bk_canvas_colour(cairo_t *canvas, uint32_t colour) {
                          bk_colour_part(colour, 1) / 255.0, bk_colour_part(colour, 2) / 255.0);
 }
 
-void bk_canvas_view(cairo_t *canvas, const bk_view *view, const bk_scene *scene, int left,
-                    int top) {
+void bk_canvas_view(cairo_t *canvas, const bk_view *view, int left, int top) {
     for (int y = 0; y < view->height && bk_canvas_status(canvas, NULL) == BK_OK; y++) {
         uint32_t *row = bk_canvas_row(canvas, top + y) + left;
         for (int x = 0; x < view->width; x++) {
-            row[x] = bk_pixel_colour(view->pixels[y * view->width + x], scene);
+            row[x] = bk_view_pixel(view, x, y);
         }
     }
     cairo_surface_mark_dirty(cairo_get_target(canvas));
@@ -133,8 +135,18 @@ void bk_flow_entry(cairo_t *canvas, bk_flow *flow, double mark, const char *text
     flow->x += ceil(width + flow->type.size);
 }
 
-double bk_canvas_legend(cairo_t *canvas, bk_flow flow, const bk_legend *legend,
-                        const bk_palette *palette) {
+void bk_flow_more(cairo_t *canvas, bk_flow *flow, int left_out) {
+    if (left_out > 0) {
+        char more[32];
+        double x, y;
+        snprintf(more, sizeof more, "and %d more", left_out);
+        bk_flow_entry(canvas, flow, 0, more, &x, &y);
+    }
+}
+
+// Returns the height taken.
+static double draw_legend(cairo_t *canvas, bk_flow flow, const bk_legend *legend,
+                          const bk_palette *palette) {
     double side = round(flow.type.size);
     double x, y;
     for (int i = 0; i < legend->count; i++) {
@@ -147,10 +159,18 @@ double bk_canvas_legend(cairo_t *canvas, bk_flow flow, const bk_legend *legend,
             cairo_fill(canvas);
         }
     }
-    if (legend->left_out > 0) {
-        char more[32];
-        snprintf(more, sizeof more, "and %d more", legend->left_out);
-        bk_flow_entry(canvas, &flow, 0, more, &x, &y);
-    }
+    bk_flow_more(canvas, &flow, legend->left_out);
     return flow.height;
+}
+
+cairo_t *bk_canvas_with_legend(int width, int margin, bk_flow flow, const bk_legend *legend,
+                               const bk_palette *palette) {
+    flow.type.hidden = true;
+    cairo_t *ruler = bk_canvas_create(1, 1);
+    int height = (int)(flow.top + draw_legend(ruler, flow, legend, palette)) + margin;
+    cairo_destroy(ruler);
+    cairo_t *canvas = bk_canvas_create(width, height);
+    flow.type.hidden = false;
+    draw_legend(canvas, flow, legend, palette);
+    return canvas;
 }

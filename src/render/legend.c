@@ -8,19 +8,19 @@ void bk_scene_tally(const bk_scene *scene, int64_t tally[BK_GUESS_KINDS]) {
     }
 }
 
-static bool is_among_commonest(const int64_t tally[BK_GUESS_KINDS], int kind) {
+int bk_tally_rank(const int64_t tally[BK_GUESS_KINDS], int kind) {
     int ahead = 0;
     for (int other = 0; other < BK_GUESS_KINDS; other++) {
         ahead += tally[other] > tally[kind] || (tally[other] == tally[kind] && other < kind);
     }
-    return ahead < BK_LEGEND_ROOM;
+    return ahead;
 }
 
 bk_legend bk_legend_of_tally(const int64_t tally[BK_GUESS_KINDS]) {
     bk_legend legend = {0};
     for (int i = 0; i < BK_GUESS_KINDS; i++) {
         int kind = (i + BK_GUESS_OFFSET) % BK_GUESS_KINDS; // the classes come first
-        if (tally[kind] > 0 && is_among_commonest(tally, kind)) {
+        if (tally[kind] > 0 && bk_tally_rank(tally, kind) < BK_LEGEND_ROOM) {
             legend.guesses[legend.count++] = kind - BK_GUESS_OFFSET;
         } else {
             legend.left_out += tally[kind] > 0;

@@ -24,9 +24,9 @@ struct bk_palette {
 };
 
 // Green, blue, purple, yellow, white, pink and cyan.
-static const uint32_t paper_colours[BK_PAPER_CLASSES] = {0x3fb950, 0x3672e8, 0x9550d8, 0xf5d327,
+static const uint32_t paper_colours[BK_PAPER_CLASSES] = {0x3fb950, 0x2a6cf0, 0x9550d8, 0xf5d327,
                                                          0xf6f6f6, 0xfa8cc4, 0x2fd5e0};
-static const uint32_t handsome_colours[] = {0xf58f29, 0x3672e8, 0x3fb950, 0x9550d8,
+static const uint32_t handsome_colours[] = {0xf58f29, 0x2a6cf0, 0x3fb950, 0x9550d8,
                                             0xf5d327, 0x2fd5e0, 0xfa8cc4, 0x96603a,
                                             0x12807a, 0xbfe88a, 0xb8c4ff, 0xa82878};
 

@@ -47,6 +47,8 @@ typedef struct {
 
 // Adds the scene's bricks to `tally`.
 void bk_scene_tally(const bk_scene *scene, int64_t tally[BK_GUESS_KINDS]);
+// 0 for the commonest.
+int bk_tally_rank(const int64_t tally[BK_GUESS_KINDS], int kind);
 bk_legend bk_legend_of_tally(const int64_t tally[BK_GUESS_KINDS]);
 bk_legend bk_legend_of_scene(const bk_scene *scene);
 

@@ -70,7 +70,8 @@ static bk_status draw_groups(cairo_t *canvas, const bk_dataset *data, const bk_p
         bk_view view;
         BK_TRY(
             bk_view_create(scene.shape, (bk_view_options){TILE - 8, TILE - 8, 14}, &view, error));
-        bk_canvas_view(canvas, &view, &scene,
+        bk_view_paint(&view, &scene);
+        bk_canvas_view(canvas, &view,
                        own->left + own->drawn % sheet->columns * TILE + (TILE - view.width) / 2,
                        own->top + own->drawn / sheet->columns * TILE + (TILE - view.height) / 2);
         bk_view_free(&view);

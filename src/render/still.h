@@ -5,16 +5,15 @@
 #include "render/canvas.h"
 
 typedef struct {
-    cairo_t *canvas; // white but for the legend
-    int width, height;
-    bk_view view;
+    int width;
+    bk_view view;  // the caller frees it
     int left, top; // where the view goes; the caption has the rows above it
 } bk_still;
 
-bk_status bk_still_create(const bk_scene *scene, const bk_legend *legend, int width,
-                          bk_still *still, bk_error *error);
+bk_status bk_still_create(const bk_scene *scene, int width, bk_still *still, bk_error *error);
+// White but for the legend, which decides its height.
+cairo_t *bk_still_canvas(const bk_still *still, const bk_legend *legend, const bk_palette *palette);
 // Replaces the caption.
-void bk_still_caption(const bk_still *still, const char *caption);
-void bk_still_free(bk_still *still);
+void bk_still_caption(const bk_still *still, cairo_t *canvas, const char *caption);
 
 #endif

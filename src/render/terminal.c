@@ -72,11 +72,11 @@ static uint32_t dimmed(uint32_t colour) {
     return bk_colour_mix(colour, 0, 16);
 }
 
-static uint32_t colour_at(const bk_view *view, const bk_scene *scene, int x, int y) {
-    if (y >= view->height || view->pixels[y * view->width + x].brick == BK_NO_BRICK) {
+static uint32_t colour_at(const bk_view *view, int x, int y) {
+    if (y >= view->height || view->pixels[y * view->width + x].seen == BK_NO_BRICK) {
         return UNSET;
     }
-    return dimmed(bk_pixel_colour(view->pixels[y * view->width + x], scene));
+    return dimmed(bk_view_pixel(view, x, y));
 }
 
 static bk_status write_blocks(const bk_scene *scene, int columns, int rows, pen *out,
@@ -84,10 +84,11 @@ static bk_status write_blocks(const bk_scene *scene, int columns, int rows, pen 
     bk_view view;
     BK_TRY(bk_view_create(scene->shape, (bk_view_options){columns, 2 * rows, LARGEST_BRICK, true},
                           &view, error));
+    bk_view_paint(&view, scene);
     for (int y = 0; y < view.height; y += 2) {
         for (int x = 0; x < view.width; x++) {
-            uint32_t upper = colour_at(&view, scene, x, y);
-            uint32_t lower = colour_at(&view, scene, x, y + 1);
+            uint32_t upper = colour_at(&view, x, y);
+            uint32_t lower = colour_at(&view, x, y + 1);
             if (upper == lower) {
                 put(out, out->front, upper, " ");
             } else if (upper == UNSET) {

@@ -129,7 +129,7 @@ static void paint_face(const camera *eye, const bk_shape *shape, int brick, int 
         int x = bk_clamp((int)((face.low.x + face.high.x) / 2), 0, view->width - 1);
         int y = bk_clamp((int)((face.low.y + face.high.y) / 2), 0, view->height - 1);
         bk_pixel *pixel = &view->pixels[y * view->width + x];
-        *pixel = pixel->brick == BK_NO_BRICK ? own : *pixel;
+        *pixel = pixel->seen == BK_NO_BRICK ? own : *pixel;
     }
     int right = bk_min((int)(face.high.x + eye->line), view->width - 1);
     int bottom = bk_min((int)(face.high.y + eye->line), view->height - 1);
@@ -141,16 +141,36 @@ static void paint_face(const camera *eye, const bk_shape *shape, int brick, int 
     }
 }
 
+// Until now a pixel has named its brick by its place in the shape. `place_of` starts as zeros.
+static void list_seen(bk_view *view, int32_t *place_of) {
+    for (bk_pixel *at = view->pixels; at < view->pixels + view->width * view->height; at++) {
+        if (at->seen == BK_NO_BRICK) {
+            continue;
+        }
+        if (!place_of[at->seen]) {
+            view->bricks[view->count++] = at->seen;
+            place_of[at->seen] = view->count;
+        }
+        at->seen = place_of[at->seen] - 1;
+    }
+}
+
 bk_status bk_view_create(const bk_shape *shape, bk_view_options options, bk_view *view,
                          bk_error *error) {
     camera eye = aim(shape, options, view);
     int area = view->width * view->height;
     view->pixels = calloc((size_t)area, sizeof *view->pixels);
-    if (!view->pixels) {
+    view->count = 0;
+    view->bricks = calloc((size_t)bk_min(area, shape->count), sizeof *view->bricks);
+    view->colours = calloc((size_t)bk_min(area, shape->count), sizeof *view->colours);
+    int32_t *place_of = calloc((size_t)shape->count, sizeof *place_of);
+    if (!view->pixels || !view->bricks || !view->colours || !place_of) {
+        free(place_of);
+        bk_view_free(view);
         return BK_FAIL_MEMORY(error);
     }
     for (int i = 0; i < area; i++) {
-        view->pixels[i].brick = BK_NO_BRICK;
+        view->pixels[i].seen = BK_NO_BRICK;
     }
     // From this side, the bricks' own order runs from far to near.
     for (int brick = 0; brick < shape->count; brick++) {
@@ -160,10 +180,14 @@ bk_status bk_view_create(const bk_shape *shape, bk_view_options options, bk_view
             }
         }
     }
+    list_seen(view, place_of);
+    free(place_of);
     return BK_OK;
 }
 
 void bk_view_free(bk_view *view) {
+    free(view->bricks);
+    free(view->colours);
     free(view->pixels);
     *view = (bk_view){0};
 }
@@ -173,11 +197,17 @@ uint32_t bk_face_colour(uint32_t colour, int face) {
     return bk_colour_mix(colour, 0, shadow[bk_face_axis(face)]);
 }
 
-uint32_t bk_pixel_colour(bk_pixel pixel, const bk_scene *scene) {
-    uint32_t colour = BK_WHITE;
-    if (pixel.brick != BK_NO_BRICK) {
-        colour = bk_palette_colour(scene->palette, bk_scene_guess(scene, pixel.brick));
-        colour = bk_face_colour(colour, pixel.face);
+void bk_view_paint(const bk_view *view, const bk_scene *scene) {
+    for (int i = 0; i < view->count; i++) {
+        view->colours[i] =
+            bk_palette_colour(scene->palette, bk_scene_guess(scene, view->bricks[i]));
     }
+}
+
+uint32_t bk_view_pixel(const bk_view *view, int x, int y) {
+    bk_pixel pixel = view->pixels[y * view->width + x];
+    uint32_t colour = pixel.seen == BK_NO_BRICK
+                          ? BK_WHITE
+                          : bk_face_colour(view->colours[pixel.seen], pixel.face);
     return pixel.ink ? bk_colour_mix(colour, BK_INK, pixel.ink) : colour;
 }

@@ -7,7 +7,7 @@
 #include "shape/shape.h"
 
 typedef struct {
-    int32_t brick; // or BK_NO_BRICK
+    int32_t seen; // an index into the view's `bricks`, or BK_NO_BRICK
     uint8_t face;
     uint8_t ink; // how much of the pixel the bricks' edges cover, from 0 to 255
 } bk_pixel;
@@ -15,6 +15,9 @@ typedef struct {
 typedef struct {
     int width, height;
     bk_pixel *pixels;
+    int count;         // of the bricks that can be seen, which are never more than the pixels
+    int32_t *bricks;   // [count], as indices into the shape
+    uint32_t *colours; // [count], for the caller to fill in
 } bk_view;
 
 typedef struct {
@@ -29,7 +32,9 @@ void bk_view_free(bk_view *view);
 
 // A colour as the light falls on a face.
 uint32_t bk_face_colour(uint32_t colour, int face);
+// Gives each brick the colour of its guess.
+void bk_view_paint(const bk_view *view, const bk_scene *scene);
 // On a white ground.
-uint32_t bk_pixel_colour(bk_pixel pixel, const bk_scene *scene);
+uint32_t bk_view_pixel(const bk_view *view, int x, int y);
 
 #endif
