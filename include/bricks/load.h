@@ -40,8 +40,12 @@ typedef struct {
 // What NULL stands for as `options` below.
 bk_load_options bk_load_defaults(void);
 
+// A mesh is read in a child process, which is waited for.
 bk_status bk_shape_load(const char *path, const bk_load_options *options, bk_shape **shape,
                         bk_error *error);
+// Scales a shape to a longest side of 1 to BK_MAX_FIT. Closed hollows are filled, nothing thin is
+// lost, and pieces that touch at an edge or a corner are joined.
+bk_status bk_shape_fit(const bk_shape *shape, int side, bk_shape **fitted, bk_error *error);
 // Writes .npy, .npz, .binvox, .vox, .txt or .stl.
 bk_status bk_shape_save(const bk_shape *shape, const char *path, bk_error *error);
 

@@ -15,7 +15,9 @@ static bk_status take_shape(bk_source *source, bk_shape **shape, bk_error *error
                        "%s: holds %d shape%s; choose one with --index, from 0 to %d", source->path,
                        source->count, source->count == 1 ? "" : "s", source->count - 1);
     }
-    return bk_source_shape(source, index < 0 ? 0 : index, shape, error);
+    BK_TRY(bk_source_shape(source, index < 0 ? 0 : index, shape, error));
+    bk_source_note_fit(source);
+    return BK_OK;
 }
 
 bk_status bk_shape_load(const char *path, const bk_load_options *options, bk_shape **shape,

@@ -3,9 +3,11 @@
 
 #include "os/fail.h"
 #include "os/text.h"
+#include "shape/folder/listing.h"
 #include "shape/formats/labels.h"
 #include "shape/source.h"
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum { MAX_LABELS_FILE = 1 << 26 };
 
@@ -69,11 +71,17 @@ static bk_status add_shapes(bk_source *source, bk_labels *labels, bk_dataset *da
                             bk_error *error) {
     BK_TRY(read_labels(source, labels, error));
     BK_TRY(add_classes(labels, data, error));
+    int64_t bricks = 0;
     for (int i = 0; i < source->count; i++) {
         bk_shape *shape;
         BK_TRY(bk_source_shape(source, i, &shape, error));
-        BK_TRY(bk_dataset_add(data, shape, labels->of_shape[i], error));
+        bricks += bk_shape_count(shape);
+        BK_TRY(bk_error_in(error, bk_dataset_add(data, shape, labels->of_shape[i], error), source->path));
+        if (bricks > BK_MAX_DATASET_BRICKS) {
+            return BK_FAIL(error, BK_ERROR_LIMIT, "%s: fitted so, it has more bricks than the limit of %d", source->path, BK_MAX_DATASET_BRICKS);
+        }
     }
+    bk_source_note_fit(source);
     return BK_OK;
 }
 
@@ -99,7 +107,9 @@ bk_status bk_dataset_load(const char *path, const bk_load_options *options, bk_d
     const bk_load_options defaults = bk_load_defaults();
     bk_dataset *made;
     BK_TRY(bk_dataset_create(path, &made, error));
-    bk_status status = read_file(path, options ? options : &defaults, made, error);
+    struct stat facts;
+    bool is_folder = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    bk_status status = (is_folder ? bk_folder_read : read_file)(path, options ? options : &defaults, made, error);
     if (status != BK_OK) {
         bk_dataset_free(made);
         return status;

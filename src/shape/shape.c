@@ -53,7 +53,7 @@ static void link_neighbours(bk_shape *shape) {
     }
 }
 
-static bk_status check_count(size_t count, bk_error *error) {
+bk_status bk_shape_check_count(size_t count, bk_error *error) {
     if (count == 0) {
         return BK_FAIL(error, BK_ERROR_INPUT, "the shape has no bricks");
     }
@@ -83,6 +83,31 @@ static bk_status adopt(bk_point *points, size_t count, const int32_t grid[3], bk
     return BK_OK;
 }
 
+// A counting sort along each axis in turn. It may move the points to other memory.
+static bool sort_points(bk_point **points, size_t count, const int32_t size[3]) {
+    bk_point *spare = calloc(count, sizeof *spare);
+    uint32_t *next = malloc((bk_max(size[0], bk_max(size[1], size[2])) + 1U) * sizeof *next);
+    bool good = spare && next;
+    for (int axis = 2; good && axis >= 0; axis--) {
+        bk_point *from = *points;
+        memset(next, 0, (size[axis] + 1U) * sizeof *next);
+        for (size_t i = 0; i < count; i++) {
+            next[from[i].at[axis] + 1]++;
+        }
+        for (int32_t at = 1; at < size[axis]; at++) {
+            next[at] += next[at - 1];
+        }
+        for (size_t i = 0; i < count; i++) {
+            spare[next[from[i].at[axis]]++] = from[i];
+        }
+        *points = spare;
+        spare = from;
+    }
+    free(spare);
+    free(next);
+    return good;
+}
+
 static bk_status from_points_in(const bk_point *points, size_t count, const bk_box *frame,
                                 bk_shape **shape, bk_error *error) {
     bk_point *sorted = malloc(count * sizeof *sorted);
@@ -96,8 +121,9 @@ static bk_status from_points_in(const bk_point *points, size_t count, const bk_b
         }
         in_order = in_order && (i == 0 || compare_points(&sorted[i - 1], &sorted[i]) <= 0);
     }
-    if (!in_order) {
-        qsort(sorted, count, sizeof *sorted, compare_points);
+    if (!in_order && !sort_points(&sorted, count, frame->size)) {
+        free(sorted);
+        return BK_FAIL_MEMORY(error);
     }
     size_t distinct = 1;
     for (size_t i = 1; i < count; i++) {
@@ -111,14 +137,14 @@ static bk_status from_points_in(const bk_point *points, size_t count, const bk_b
 bk_status bk_shape_from_points(const bk_point *points, size_t count, bk_shape **shape,
                                bk_error *error) {
     bk_box box;
-    BK_TRY(check_count(count, error));
+    BK_TRY(bk_shape_check_count(count, error));
     BK_TRY(bounding_box(points, count, &box, error));
     return from_points_in(points, count, &box, shape, error);
 }
 
 bk_status bk_shape_in_grid(const bk_point *points, size_t count, const int32_t grid[3],
                            bk_shape **shape, bk_error *error) {
-    BK_TRY(check_count(count, error));
+    BK_TRY(bk_shape_check_count(count, error));
     return from_points_in(points, count, &(bk_box){.size = {grid[0], grid[1], grid[2]}}, shape,
                           error);
 }
@@ -149,7 +175,7 @@ bk_status bk_shape_from_grid(const uint8_t *cells, const int32_t size[3], bk_sha
     for (size_t i = 0, volume = (size_t)size[0] * size[1] * size[2]; i < volume; i++) {
         count += cells[i] != 0;
     }
-    BK_TRY(check_count(count, error));
+    BK_TRY(bk_shape_check_count(count, error));
     bk_point *points = calloc(count, sizeof *points);
     if (!points) {
         return BK_FAIL_MEMORY(error);

@@ -19,6 +19,8 @@ struct bk_shape {
 bk_status bk_shape_in_grid(const bk_point *points, size_t count, const int32_t grid[3],
                            bk_shape **shape, bk_error *error);
 
+// Refuses no bricks, and too many.
+bk_status bk_shape_check_count(size_t count, bk_error *error);
 // Refuses a dense grid with a side or a volume past the limits.
 bk_status bk_grid_check(const int64_t size[3], bk_error *error);
 

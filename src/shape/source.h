@@ -21,6 +21,8 @@ bk_status bk_source_open(const char *path, const bk_load_options *options, bk_so
                          bk_error *error);
 // The shape stands up and is fitted, as the options ask.
 bk_status bk_source_shape(bk_source *source, int index, bk_shape **shape, bk_error *error);
+// Tells the user if the last shape was fitted unasked.
+void bk_source_note_fit(const bk_source *source);
 void bk_source_close(bk_source *source);
 
 __attribute__((format(printf, 2, 3))) void bk_load_note(const bk_load_options *options,

@@ -7,6 +7,9 @@
 #include <sys/stat.h>
 #include <zip.h>
 
+// Deflate reaches 1032 to 1 only on one repeated value; stacks of real shapes stay far below.
+enum { BOMB_BYTES = 1 << 28, BOMB_RATIO = 900 };
+
 bk_status bk_archive_open(const char *path, bk_archive *archive, bk_error *error) {
     *archive = (bk_archive){0};
     struct stat facts;
@@ -74,6 +77,12 @@ static bk_status read_zipped(zip_t *zip, zip_uint64_t index, bk_array_reader *re
         zip_stat_index(zip, index, 0, &facts) == 0 ? zip_fopen_index(zip, index, 0) : NULL;
     if (!member) {
         return BK_FAIL(error, BK_ERROR_INPUT, "cannot be unzipped: %s", zip_strerror(zip));
+    }
+    if (facts.size > BOMB_BYTES && facts.size / BOMB_RATIO > facts.comp_size) {
+        zip_fclose(member);
+        return BK_FAIL(error, BK_ERROR_LIMIT,
+                       "would unzip to %.0f MiB, nearly all one value; crop the grid first",
+                       (double)facts.size / (1 << 20));
     }
     FILE *stream = fopencookie(member, "r", (cookie_io_functions_t){.read = read_member});
     bk_status status =

@@ -1,0 +1,5 @@
+#include "support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return fuzz_shape_file(".npy", data, size);
+}

@@ -1,0 +1,33 @@
+# make fuzz-NAME [SECONDS=600]   run fuzz/NAME.c under libFuzzer, ASan and UBSan
+# make fuzz [SECONDS=600]        each target in turn
+# make fuzz-smoke                each target for a few seconds
+# A target starts from what fuzz/seeds/write.c writes for it, takes its words from fuzz/NAME.dict
+# if there is one, and keeps its corpus and any failing input under build/fuzz/runs/NAME.
+
+SECONDS ?= 600
+FUZZ_NAMES := $(basename $(notdir $(wildcard fuzz/*.c)))
+FUZZ_SUPPORT := $(call objects,$(wildcard fuzz/support/*.c))
+FUZZ_RUNS := $(BUILD)/fuzz/runs
+FUZZ_MAKE = $(MAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+
+.PHONY: fuzz fuzz-smoke
+fuzz: $(addprefix fuzz-,$(FUZZ_NAMES))
+fuzz-smoke:
+	@$(MAKE) fuzz SECONDS=3
+
+$(BUILD)/fuzzer-%: $(BUILD)/fuzz/%.o $(FUZZ_SUPPORT) $(BUILD)/libbricks.a
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/write-seeds: $(BUILD)/fuzz/seeds/write.o $(BUILD)/libbricks.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+fuzz-%: fuzz/%.c $(BUILD)/write-seeds
+	@$(FUZZ_MAKE) $(BUILD)/fuzz/fuzzer-$*
+	@mkdir -p $(FUZZ_RUNS)/$*/corpus
+	@$(BUILD)/write-seeds $* $(FUZZ_RUNS)/$*/corpus
+	@$(BUILD)/fuzz/fuzzer-$* -max_total_time=$(SECONDS) -timeout=60 -rss_limit_mb=3072 \
+		$(addprefix -dict=,$(wildcard fuzz/$*.dict)) -artifact_prefix=$(FUZZ_RUNS)/$*/ \
+		$(FUZZ_RUNS)/$*/corpus 2>$(FUZZ_RUNS)/$*/log || { tail -60 $(FUZZ_RUNS)/$*/log; exit 1; }
+	@echo "fuzz-$*: $$(tail -1 $(FUZZ_RUNS)/$*/log)"
+
+-include $(wildcard $(BUILD)/fuzz/*.d $(BUILD)/fuzz/support/*.d $(BUILD)/fuzz/seeds/*.d)

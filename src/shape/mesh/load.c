@@ -1,0 +1,104 @@
+// assimp runs in a child process, with limits of time and memory. It crashes on some damaged
+// files, which must not end a run over a whole folder, and it keeps its error in one global.
+#include "shape/mesh/mesh.h"
+
+#include "os/fail.h"
+#include "os/text.h"
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { BASE_MEMORY = 768 << 20, MEMORY_PER_BYTE = 40, BASE_SECONDS = 30, SECONDS_PER_MIB = 1 };
+
+// In memory that both processes share.
+typedef struct {
+    bool done;
+    bk_status status;
+    bk_error error;
+    bk_cells cells;
+    uint8_t marks[];
+} outcome;
+
+static void limit_process(size_t file_size) {
+    char pages[64];
+    FILE *usage = fopen("/proc/self/statm", "re");
+    if (usage && fgets(pages, sizeof pages, usage)) {
+        rlim_t bytes = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + BASE_MEMORY +
+                       (rlim_t)MEMORY_PER_BYTE * file_size;
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    }
+    if (usage) {
+        fclose(usage);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(SIGALRM, SIG_DFL);
+    alarm(BASE_SECONDS + SECONDS_PER_MIB * (unsigned)(file_size >> 20));
+}
+
+// The process ends after this, so nothing is released.
+static bk_status import(const char *path, const bk_format *format, bk_up up, int side,
+                        bk_cells *cells, bk_error *error) {
+    bk_bytes file;
+    BK_TRY(bk_file_read(path, BK_MAX_MESH_FILE, &file, error));
+    limit_process(file.size);
+    BK_TRY(bk_error_in(error, format->check(&file, error), path));
+    // glTF may keep its buffers in files beside it.
+    const struct aiScene *scene =
+        strncmp(format->extension, ".gl", 3) == 0
+            ? aiImportFile(path, 0)
+            : aiImportFileFromMemory((char *)file.data, (unsigned)file.size, 0,
+                                     format->extension + 1);
+    if (!scene || !scene->mRootNode) {
+        const char *cause = aiGetErrorString();
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "%s: is damaged, or is not a mesh of its kind (%.200s)", path,
+                       strstr(cause, "$$$___magic") ? "no mesh was found" : cause);
+    }
+    return bk_error_in(error, bk_mesh_mark(scene, up, side, cells, error), path);
+}
+
+static bk_status await(pid_t child, const outcome *result, const char *path, bk_error *error) {
+    if (child < 0) {
+        return BK_FAIL(error, BK_ERROR_IO, "%s: cannot start a process: %s", path, strerror(errno));
+    }
+    int ending = 0;
+    while (waitpid(child, &ending, 0) < 0 && errno == EINTR) {
+    }
+    if (!result->done) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "%s: is damaged or too complex: the mesh reader %s",
+                       path,
+                       WIFSIGNALED(ending) && WTERMSIG(ending) == SIGALRM ? "ran out of time"
+                                                                          : "crashed on it");
+    }
+    return result->status == BK_OK ? BK_OK
+                                   : BK_FAIL(error, result->status, "%s", result->error.message);
+}
+
+bk_status bk_mesh_load(const char *path, const bk_format *format, bk_up up, int side,
+                       bk_shape **shape, bk_error *error) {
+    size_t size = sizeof(outcome) + bk_cells_volume(&(bk_cells){{side, side, side}});
+    outcome *result = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (result == MAP_FAILED) {
+        return BK_FAIL_MEMORY(error);
+    }
+    result->cells.marks = result->marks;
+    pid_t child = fork();
+    if (child == 0) {
+        result->status = import(path, format, up, side, &result->cells, &result->error);
+        result->done = true;
+        _exit(0);
+    }
+    bk_status status = await(child, result, path, error);
+    if (status == BK_OK) {
+        status = bk_error_in(error, bk_cells_finish(&result->cells, shape, error), path);
+    }
+    munmap(result, size);
+    return status;
+}
