@@ -2,4 +2,6 @@
 #ifndef BK_CLI_COMMANDS_H
 #define BK_CLI_COMMANDS_H
 
+int cli_shape(int argc, char **argv);
+
 #endif

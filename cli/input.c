@@ -6,8 +6,11 @@ static void print_note(void *context, const char *text) {
 }
 
 static void print_skipped(void *context, const char *path, const char *reason) {
-    (void)context;
     cli_note("skipped %s: %s", path, reason);
+    if (context) {
+        json_array_append_new(context, json_pack("{soso}", "file", cli_json_text(path), "reason",
+                                                 cli_json_text(reason)));
+    }
 }
 
 static void print_progress(void *context, int files_done, int files) {

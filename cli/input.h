@@ -14,7 +14,8 @@ typedef struct {
     cli_option data_options[5];  // those and --labels, --class, --split
 } cli_input;
 
-// A command that scores a model then sets `load.split` to BK_SPLIT_TEST.
+// A command that scores a model then sets `load.split` to BK_SPLIT_TEST. If `load.context` is set
+// to a JSON array, skipped files are added to it.
 void cli_input_init(cli_input *input);
 
 // `model_side` is the longest side of the model's shapes, or 0 for no automatic fitting of voxel

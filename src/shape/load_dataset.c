@@ -76,9 +76,12 @@ static bk_status add_shapes(bk_source *source, bk_labels *labels, bk_dataset *da
         bk_shape *shape;
         BK_TRY(bk_source_shape(source, i, &shape, error));
         bricks += bk_shape_count(shape);
-        BK_TRY(bk_error_in(error, bk_dataset_add(data, shape, labels->of_shape[i], error), source->path));
+        BK_TRY(bk_error_in(error, bk_dataset_add(data, shape, labels->of_shape[i], error),
+                           source->path));
         if (bricks > BK_MAX_DATASET_BRICKS) {
-            return BK_FAIL(error, BK_ERROR_LIMIT, "%s: fitted so, it has more bricks than the limit of %d", source->path, BK_MAX_DATASET_BRICKS);
+            return BK_FAIL(error, BK_ERROR_LIMIT,
+                           "%s: fitted so, it has more bricks than the limit of %d", source->path,
+                           BK_MAX_DATASET_BRICKS);
         }
     }
     bk_source_note_fit(source);
@@ -109,7 +112,8 @@ bk_status bk_dataset_load(const char *path, const bk_load_options *options, bk_d
     BK_TRY(bk_dataset_create(path, &made, error));
     struct stat facts;
     bool is_folder = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-    bk_status status = (is_folder ? bk_folder_read : read_file)(path, options ? options : &defaults, made, error);
+    bk_status status =
+        (is_folder ? bk_folder_read : read_file)(path, options ? options : &defaults, made, error);
     if (status != BK_OK) {
         bk_dataset_free(made);
         return status;

@@ -22,8 +22,8 @@ typedef struct {
 
 // The words are in threes, in the order of bk_split.
 static int split_of(const FTSENT *folder) {
-    static const char *const words[] = {"train", "val",        "test",   "training",
-                                        "valid", "testing",    "",       "validation"};
+    static const char *const words[] = {"train", "val",     "test", "training",
+                                        "valid", "testing", "",     "validation"};
     for (int i = 0; folder && i < BK_LENGTH(words); i++) {
         if (strcasecmp(folder->fts_name, words[i]) == 0) {
             return i % BK_SPLIT_ALL;
@@ -106,8 +106,9 @@ static bk_status list_files(survey *state, FTS *walk, bk_error *error) {
                 return BK_FAIL(error, BK_ERROR_IO, "%s", strerror(entry->fts_errno));
             }
         } else if (++seen > BK_MAX_SHAPES || entry->fts_level > MAX_DEPTH) {
-            return BK_FAIL(error, BK_ERROR_LIMIT, "is past the limit of %d files, or %d folders deep",
-                           BK_MAX_SHAPES, MAX_DEPTH);
+            return BK_FAIL(error, BK_ERROR_LIMIT,
+                           "is past the limit of %d files, or %d folders deep", BK_MAX_SHAPES,
+                           MAX_DEPTH);
         } else if (entry->fts_name[0] == '.' || strcmp(entry->fts_name, "__MACOSX") == 0) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP) {
@@ -125,8 +126,8 @@ static int compare_files(const void *a, const void *b) {
 
 // Lower is better: voxels are read quickest.
 static int preference(const bk_listed *file) {
-    static const char *const endings[] = {".solid.binvox", ".binvox", ".obj", ".glb", ".gltf",
-                                          ".ply",          ".off",    ".stl"};
+    static const char *const endings[] = {".solid.binvox", ".binvox", ".obj", ".glb",
+                                          ".gltf",         ".ply",    ".off", ".stl"};
     int rank = 0;
     while (rank < BK_LENGTH(endings) && !bk_text_ends_with(file->path, endings[rank])) {
         rank++;
@@ -168,7 +169,8 @@ static bk_status report_splits(const survey *state, const char *folder, bk_error
         if (all > bk_max(count[0], bk_max(count[1], count[2]))) {
             bk_load_note(state->options,
                          "%s: taking %d train, %d val and %d test files together; "
-                         "--split train keeps them apart", folder, count[0], count[1], count[2]);
+                         "--split train keeps them apart",
+                         folder, count[0], count[1], count[2]);
         }
     } else if (all && !count[split]) {
         return BK_FAIL(error, BK_ERROR_INPUT,

@@ -71,7 +71,8 @@ static void read_one(void *context, int job, int worker) {
 static bk_status gather(reading *state, bk_dataset *data, bk_error *error) {
     const bk_load_options *options = state->options;
     if (state->bricks > BK_MAX_DATASET_BRICKS) {
-        return BK_FAIL(error, BK_ERROR_LIMIT, "more bricks than the limit of %d; use a smaller --fit",
+        return BK_FAIL(error, BK_ERROR_LIMIT,
+                       "more bricks than the limit of %d; use a smaller --fit",
                        BK_MAX_DATASET_BRICKS);
     }
     for (int i = 0; i < state->listing.count; i++) {
