@@ -32,7 +32,11 @@ enum { BK_CAPTION_ROOM = 256 };
 bk_scene bk_scene_of_moment(const bk_moment *now, const bk_palette *palette,
                             char caption[BK_CAPTION_ROOM]);
 
+enum { BK_MIN_PICTURE_WIDTH = 120, BK_MAX_PICTURE_WIDTH = 8192 };
+
 bk_status bk_render_png(const bk_scene *scene, const char *path, bk_error *error);
+// The width is in pixels, or 0 for the usual 1200.
+bk_status bk_render_png_at(const bk_scene *scene, int width, const char *path, bk_error *error);
 
 typedef enum { BK_COLOURS_NONE, BK_COLOURS_256, BK_COLOURS_TRUE } bk_colours;
 
@@ -54,10 +58,9 @@ bk_status bk_render_sheet(const bk_dataset *data, const char *path, bk_error *er
 // An animated GIF of one shape.
 typedef struct bk_film bk_film;
 
-enum { BK_FILM_WIDTH = 640, BK_MIN_FILM_WIDTH = 120, BK_MAX_FILM_WIDTH = 4096 };
 enum { BK_MAX_FRAMES = 1000 };
 
-// The width is in pixels. The shape and the palette must outlive the film.
+// The width is in pixels, or 0 for 640. The shape and the palette must outlive the film.
 bk_status bk_film_create(const bk_shape *shape, const bk_palette *palette, int width,
                          bk_film **film, bk_error *error);
 void bk_film_free(bk_film *film);

@@ -6,6 +6,19 @@
 #include <math.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+// Fontconfig holds its settings by offsets, not pointers, so LeakSanitizer thinks them lost.
+const char *bk_known_false_leaks(void) __asm__("__lsan_default_suppressions");
+const char *bk_known_false_leaks(void) {
+    return "leak:libfontconfig";
+}
+
+const char *bk_leak_check_options(void) __asm__("__lsan_default_options");
+const char *bk_leak_check_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 cairo_t *bk_canvas_create(int width, int height) {
     return bk_canvas_on(cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height));
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_WIDTH = 640 };
 // In hundredths of a second. Browsers slow down anything under 2.
 enum { FIRST_DELAY = 50, CHANGE_DELAY = 16, IDLE_DELAY = 3, LAST_DELAY = 200 };
 
@@ -27,16 +28,16 @@ struct bk_film {
 
 bk_status bk_film_create(const bk_shape *shape, const bk_palette *palette, int width,
                          bk_film **film, bk_error *error) {
-    if (!palette || width < BK_MIN_FILM_WIDTH || width > BK_MAX_FILM_WIDTH) {
-        return BK_FAIL(error, BK_ERROR_ARGUMENT, "a film takes a palette and a width of %d to %d",
-                       BK_MIN_FILM_WIDTH, BK_MAX_FILM_WIDTH);
+    if (!palette) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "a film needs a palette");
     }
     bk_film *made = calloc(1, sizeof *made);
     if (!made) {
         return BK_FAIL_MEMORY(error);
     }
     made->scene = (bk_scene){shape, palette, .caption = ""};
-    bk_status status = bk_still_create(&made->scene, width, &made->still, error);
+    bk_status status =
+        bk_still_create(&made->scene, width ? width : USUAL_WIDTH, &made->still, error);
     if (status != BK_OK) {
         free(made);
         return status;

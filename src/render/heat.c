@@ -219,8 +219,8 @@ static cairo_t *draw_grid(const bk_heat *heat, const int *channels, int count) {
     return canvas;
 }
 
-bk_status bk_heat_draw(const bk_heat *heat, const int *channels, int count, cairo_t **canvas,
-                       bk_error *error) {
+bk_status bk_heat_draw(const bk_heat *heat, const int *channels, int count, bool narrow,
+                       cairo_t **canvas, bk_error *error) {
     if (heat->count == 0 || count < 0 || count > BK_MAX_HEAT_ROWS) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "heat maps take a step and at most %d channels",
                        BK_MAX_HEAT_ROWS);
@@ -233,13 +233,20 @@ bk_status bk_heat_draw(const bk_heat *heat, const int *channels, int count, cair
     }
     int chosen[BK_MAX_HEAT_ROWS];
     count = channels ? count : choose_channels(heat, count, chosen);
-    *canvas = draw_grid(heat, channels ? channels : chosen, count);
+    bk_heat shown = *heat;
+    if (narrow && heat->count > COLUMNS / 2) {
+        shown.count = 0;
+        for (int i = (heat->count - 1) % 2; i < heat->count; i += 2) {
+            shown.columns[shown.count++] = heat->columns[i];
+        }
+    }
+    *canvas = draw_grid(&shown, channels ? channels : chosen, count);
     return BK_OK;
 }
 
 bk_status bk_heat_save(const bk_heat *heat, const int *channels, int count, const char *path,
                        bk_error *error) {
     cairo_t *canvas = NULL;
-    bk_status status = bk_heat_draw(heat, channels, count, &canvas, error);
+    bk_status status = bk_heat_draw(heat, channels, count, false, &canvas, error);
     return bk_canvas_save(canvas, bk_error_in(error, status, path), path, error);
 }

@@ -9,6 +9,10 @@ static int margin_of(int width) {
 }
 
 bk_status bk_still_create(const bk_scene *scene, int width, bk_still *still, bk_error *error) {
+    if (width < BK_MIN_PICTURE_WIDTH || width > BK_MAX_PICTURE_WIDTH) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "a picture is %d to %d pixels wide, not %d",
+                       BK_MIN_PICTURE_WIDTH, BK_MAX_PICTURE_WIDTH, width);
+    }
     int margin = margin_of(width);
     int inner = width - 2 * margin;
     *still = (bk_still){.width = width, .top = scene->caption ? 5 * margin / 2 : margin};
@@ -36,9 +40,13 @@ void bk_still_caption(const bk_still *still, cairo_t *canvas, const char *captio
 }
 
 bk_status bk_render_png(const bk_scene *scene, const char *path, bk_error *error) {
+    return bk_render_png_at(scene, 0, path, error);
+}
+
+bk_status bk_render_png_at(const bk_scene *scene, int width, const char *path, bk_error *error) {
     BK_TRY(bk_scene_check(scene, error));
     bk_still still;
-    BK_TRY(bk_still_create(scene, PNG_WIDTH, &still, error));
+    BK_TRY(bk_still_create(scene, width ? width : PNG_WIDTH, &still, error));
     bk_legend legend = bk_legend_of_scene(scene);
     cairo_t *canvas = bk_still_canvas(&still, &legend, scene->palette);
     bk_still_caption(&still, canvas, scene->caption ? scene->caption : "");
