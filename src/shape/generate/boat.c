@@ -14,8 +14,8 @@ static hull choose_hull(bk_sculpture *s, int narrowest, int widest, int shallowe
 
 // Three layers, each longer and wider than the one below, pointed at the bow.
 static void add_hull(bk_sculpture *s, hull h) {
-    int bow = bk_roll(s, 18, 45);
-    int rake = bk_roll(s, 4, 24);
+    int bow = bk_roll(s, 26, 48);
+    int rake = bk_roll(s, 7, 26);
     int counter = bk_maybe(s, 60, 2, 14);
     int bottom = bk_roll(s, 20, 85);
     int transom = bk_odds(s, 55) ? bk_roll(s, 75, 100) : bk_roll(s, 15, 70);
@@ -25,7 +25,7 @@ static void add_hull(bk_sculpture *s, hull h) {
         int half = h.half * (100 - (100 - bottom) * (2 - layer) * (3 - layer) / 6) / 100;
         int low = h.deck * layer / 3, high = h.deck * (layer + 1) / 3;
         int stem = rake * (2 - layer) / 2, rise = layer == 2 ? sheer : 0;
-        int cheek = half * 2 / 3, stern = half * transom / 100;
+        int cheek = half * 3 / 5, stern = half * transom / 100;
         bk_cut cuts[] = {
             {stem, h.y - 1, h.y + 1, low, high + rise},
             {stem + bow * 2 / 5, h.y - cheek, h.y + cheek, low, high + rise / 2},
@@ -61,7 +61,7 @@ static int add_decks(bk_sculpture *s, hull h, int front, int back, int decks, in
 }
 
 static void warship(bk_sculpture *s) {
-    hull h = choose_hull(s, 4, 11, 60, 130);
+    hull h = choose_hull(s, 4, 10, 60, 130);
     add_hull(s, h);
     int front = bk_roll(s, 22, 40);
     int back = bk_roll(s, 58, 82);
@@ -90,7 +90,7 @@ static void liner(bk_sculpture *s) {
 
 // Also tankers and barges: a long low deck, with the bridge at one end.
 static void freighter(bk_sculpture *s) {
-    hull h = choose_hull(s, 6, 19, 55, 120);
+    hull h = choose_hull(s, 6, 21, 55, 110);
     add_hull(s, h);
     int bridge = bk_roll(s, 70, 86);
     int height = bk_roll(s, 7, 18);
@@ -102,9 +102,10 @@ static void freighter(bk_sculpture *s) {
     if (bk_odds(s, 50)) { // a forecastle
         add_upright(s, h, 4, 10, h.half / 2, bk_roll(s, 3, 8));
     }
-    int load = bk_maybe(s, 55, 3, height);
-    for (int x = 22; load && x < bridge - 15; x += 16) {
-        add_upright(s, h, x, 13, h.half * 3 / 4, bk_share(s, load, 30, 100));
+    int load = bk_maybe(s, 55, 3, height - 3);
+    int lowest = bk_odds(s, 50) ? 100 : 30;
+    for (int x = 22; load && x < bridge - 8; x += 14) {
+        add_upright(s, h, x, 12, h.half * 3 / 4, bk_share(s, load, lowest, 100));
     }
 }
 
@@ -153,7 +154,7 @@ static void add_fore_and_aft_rig(bk_sculpture *s, hull h, int mast, int height) 
 }
 
 static void sailing_boat(bk_sculpture *s) {
-    hull h = choose_hull(s, 11, 25, 55, 115);
+    hull h = choose_hull(s, 9, 25, 55, 115);
     add_hull(s, h);
     if (bk_odds(s, 40)) {
         open_hull(s, bk_roll(s, 15, 60), 100, h.deck * 2 / 3);
@@ -162,7 +163,7 @@ static void sailing_boat(bk_sculpture *s) {
         bk_sculpt_box(s, 0, 42, 62, -1, 1, -bk_roll(s, 6, 22), 2);
     }
     int mast = bk_roll(s, 30, 50);
-    add_fore_and_aft_rig(s, h, mast, bk_roll(s, 65, 145));
+    add_fore_and_aft_rig(s, h, mast, bk_roll(s, 65, 165));
 }
 
 // Square sails hang across the ship, and may belly forwards.
@@ -241,7 +242,7 @@ static void rowing_boat(bk_sculpture *s) {
 }
 
 static void speedboat(bk_sculpture *s) {
-    hull h = choose_hull(s, 15, 28, 75, 115);
+    hull h = choose_hull(s, 15, 28, 70, 105);
     add_hull(s, h);
     int screen = bk_roll(s, 28, 52);
     if (bk_odds(s, 65)) {

@@ -9,47 +9,71 @@ typedef struct {
 
 static car choose_car(bk_sculpture *s, int lowest, int highest) {
     car c = {.roof = bk_roll(s, lowest, highest)};
-    c.half = 13 + c.roof / 6 + bk_roll(s, 0, 7);
+    c.half = 13 + c.roof / 6 + bk_roll(s, -2, 5);
     c.belt = bk_share(s, c.roof, 58, 74);
     c.wheel = bk_share(s, c.roof, 42, 56);
     c.wheel = bk_min(c.wheel, 26);
-    c.floor = bk_share(s, c.wheel, 22, 58);
+    c.floor = bk_share(s, c.wheel, 30, 70);
     return c;
 }
 
 static void add_wheels(bk_sculpture *s, car c, int proud) {
-    int front = bk_roll(s, 15, 22);
-    int axles[] = {front, bk_roll(s, 74, 84)};
-    int tread = bk_roll(s, 5, 10), radius = c.wheel / 2;
+    int front = bk_roll(s, 16, 24);
+    int axles[] = {front, bk_roll(s, 73, 83)};
+    int tread = bk_roll(s, 4, 9);
+    int reach = bk_share(s, c.wheel, 32, 50); // a tyre shows less than its diameter near the road
     for (int i = 0; i < 2; i++) {
-        bk_sculpt_box(s, BK_ALONG_Y | BK_ROUND | BK_SIDES, axles[i] - radius, axles[i] + radius,
+        bk_sculpt_box(s, BK_ALONG_Y | BK_ROUND | BK_SIDES, axles[i] - reach, axles[i] + reach,
                       c.half + proud - tread, c.half + proud, 0, c.wheel);
-        bk_sculpt_box(s, 0, axles[i] - 1, axles[i] + 1, -c.half, c.half, radius, radius + 1);
+        bk_sculpt_box(s, 0, axles[i] - 1, axles[i] + 1, tread - c.half - proud - 2,
+                      c.half + proud + 2 - tread, c.floor + 1, c.wheel);
     }
 }
 
+// A full-length core, and flanks that are shorter and lower, which rounds off the edges.
 static void add_body(bk_sculpture *s, car c) {
-    int nose = c.half - bk_roll(s, 0, 8);
-    int tail = c.half - bk_roll(s, 0, 6);
-    int bonnet = c.belt - bk_share(s, c.belt - c.floor, 5, 50);
-    int lift = bk_roll(s, 0, 4);
-    bk_cut fore = {bk_roll(s, 8, 22), -c.half, c.half, c.floor, c.belt - 2};
-    bk_cut aft = {bk_roll(s, 82, 94), -c.half, c.half, c.floor, c.belt};
-    bk_sculpt_loft(s, 0, (bk_cut){0, -nose, nose, c.floor + lift / 2, bonnet}, fore);
+    int bulge = bk_maybe(s, 88, 2, 7), half = c.half - bulge;
+    int nose = half - bk_roll(s, 0, half / 2);
+    int tail = half - bk_roll(s, 0, 6);
+    int bonnet = c.belt - bk_share(s, c.belt - c.floor, 15, 65);
+    int boot = c.belt - bk_share(s, c.belt - c.floor, 0, 45);
+    int lift = bk_share(s, c.belt - c.floor, 0, 50);
+    bk_cut fore = {bk_roll(s, 10, 30), -half, half, c.floor, c.belt - 2};
+    bk_cut aft = {bk_roll(s, 80, 94), -half, half, c.floor, c.belt};
+    int style = bk_odds(s, 40) ? BK_ROUND : 0;
+    bk_sculpt_loft(s, style, (bk_cut){0, -nose, nose, c.floor + lift / 2, bonnet}, fore);
     bk_sculpt_loft(s, 0, fore, aft);
-    bk_sculpt_loft(s, 0, aft,
-                   (bk_cut){100, -tail, tail, c.floor + lift, c.belt - bk_roll(s, 0, 5)});
-    add_wheels(s, c, bk_odds(s, 80) ? -1 : 3);
+    bk_sculpt_loft(s, style, aft, (bk_cut){100, -tail, tail, c.floor + lift, boot});
+    int front = bk_roll(s, 6, 17);
+    int back = bk_roll(s, 84, 96);
+    int sill = c.floor + bk_roll(s, 0, 3);
+    int shoulder = c.belt - bk_roll(s, 1, 7);
+    bk_sculpt_loft(s, 0, (bk_cut){front, -c.half, c.half, sill, bk_max(shoulder - 3, sill)},
+                   (bk_cut){back, -c.half, c.half, sill, bk_max(shoulder, sill)});
+    if (bk_odds(s, 25)) { // a floor pan that hangs between the wheels
+        int pan = bk_share(s, half, 50, 100);
+        int from = bk_roll(s, 4, 34);
+        bk_sculpt_box(s, 0, from, bk_roll(s, 68, 94), -pan, pan, c.floor / 2, c.belt - 4);
+    } else if (bk_odds(s, 12)) { // a shell with no floor
+        bk_sculpt_box(s, BK_HOLLOW, 0, 100, -50, 50, -20, c.belt);
+    }
+    add_wheels(s, c, bk_odds(s, 85) ? bk_roll(s, -3, 0) : 3);
 }
 
 static void add_cabin(bk_sculpture *s, car c, int front, int back, int rear_slope) {
-    int sill = c.half - bk_roll(s, 1, 4);
-    int roof = sill - bk_roll(s, 1, 7);
+    int sill = c.half - bk_roll(s, 2, 6);
+    int roof = sill - bk_roll(s, 1, 6);
     int screen = bk_min(bk_roll(s, 6, 19), (back - front) / 3);
-    bk_sculpt_loft(s, BK_ALONG_Z, (bk_cut){c.belt - 2, front, back, -sill, sill},
-                   (bk_cut){c.roof, front + screen, back - rear_slope, -roof, roof});
-    if (bk_odds(s, 25)) { // mirrors
-        bk_sculpt_box(s, 0, front + 8, front + 10, -c.half - 3, c.half + 3, c.belt - 1, c.belt + 1);
+    int dome = bk_maybe(s, 80, 1, 4);
+    bk_cut gutter = {c.roof - dome, front + screen, back - rear_slope, -roof, roof};
+    int in = bk_min(3 * dome, (gutter.u_high - gutter.u_low) / 3);
+    bk_sculpt_loft(s, BK_ALONG_Z, (bk_cut){c.belt - 2, front, back, -sill, sill}, gutter);
+    bk_sculpt_loft(
+        s, BK_ALONG_Z | (bk_odds(s, 60) ? BK_ROUND : 0), gutter,
+        (bk_cut){c.roof, gutter.u_low + in, gutter.u_high - in, dome - roof, roof - dome});
+    if (bk_odds(s, 45)) { // mirrors
+        int reach = c.half + bk_roll(s, 1, 4);
+        bk_sculpt_box(s, 0, front + 8, front + 10, -reach, reach, c.belt - 2, c.belt);
     }
 }
 
@@ -60,7 +84,7 @@ static void add_spoiler(bk_sculpture *s, car c) {
 }
 
 static void saloon(bk_sculpture *s) {
-    car c = choose_car(s, 24, 35);
+    car c = choose_car(s, 23, 35);
     add_body(s, c);
     int front = bk_roll(s, 22, 38);
     int back = bk_roll(s, 78, 94);
@@ -72,7 +96,7 @@ static void saloon(bk_sculpture *s) {
 
 // Also estates and off-roaders.
 static void hatchback(bk_sculpture *s) {
-    car c = choose_car(s, 30, 46);
+    car c = choose_car(s, 29, 43);
     add_body(s, c);
     int front = bk_roll(s, 18, 36);
     int back = bk_roll(s, 93, 100);
@@ -83,9 +107,9 @@ static void hatchback(bk_sculpture *s) {
 }
 
 static void convertible(bk_sculpture *s) {
-    car c = choose_car(s, 25, 38);
+    car c = choose_car(s, 22, 36);
     add_body(s, c);
-    int screen = bk_roll(s, 30, 44);
+    int screen = bk_roll(s, 30, 46);
     int floor = bk_share(s, c.belt, 50, 85);
     bk_sculpt_box(s, BK_SCOOP, screen + 6, screen + bk_roll(s, 24, 42), -50, 50, floor, 99);
     bk_sculpt_loft(s, BK_ALONG_Z, (bk_cut){c.belt - 3, screen - 4, screen, 3 - c.half, c.half - 3},
@@ -107,7 +131,7 @@ static void pickup(bk_sculpture *s) {
 
 // Vans, buses and lorries.
 static void van(bk_sculpture *s) {
-    car c = choose_car(s, 32, 54);
+    car c = choose_car(s, 32, 48);
     add_body(s, c);
     if (bk_odds(s, 45)) {
         int box = bk_roll(s, 30, 44);
@@ -121,11 +145,12 @@ static void van(bk_sculpture *s) {
 
 // Short and tall, with wheels that may stand clear: toy, vintage and monster cars.
 static void stubby_car(bk_sculpture *s) {
-    car c = choose_car(s, 42, 60);
+    car c = choose_car(s, 42, 56);
     c.half += bk_roll(s, 0, 4);
+    c.floor += 3;
     add_body(s, c);
     if (bk_odds(s, 35)) {
-        c.wheel += bk_roll(s, 0, 8);
+        c.wheel += bk_roll(s, 0, 14);
         add_wheels(s, c, bk_roll(s, 2, 8));
     }
     int front = bk_roll(s, 22, 42);
@@ -136,7 +161,7 @@ static void stubby_car(bk_sculpture *s) {
 }
 
 static void racing_car(bk_sculpture *s) {
-    car c = choose_car(s, 20, 32);
+    car c = choose_car(s, 16, 30);
     c.half += 2;
     c.wheel = bk_roll(s, 13, 22);
     int half = bk_roll(s, 6, 10);
@@ -145,8 +170,10 @@ static void racing_car(bk_sculpture *s) {
     bk_sculpt_loft(s, 0, cockpit, (bk_cut){96, -half, half, 3, c.belt - 2});
     bk_sculpt_box(s, 0, 38, 72, 4 - c.half, c.half - 4, 2, bk_roll(s, 6, 14));
     bk_sculpt_box(s, 0, 0, 8, 2 - c.half, c.half - 2, 2, 4);
-    add_wheels(s, c, 0);
-    add_spoiler(s, c);
+    add_wheels(s, c, bk_roll(s, -4, 2));
+    if (bk_odds(s, 80)) {
+        add_spoiler(s, c);
+    }
 }
 
 static void built_car(bk_sculpture *s) {
@@ -171,7 +198,7 @@ static void built_car(bk_sculpture *s) {
 }
 
 const bk_kind bk_car_kinds[] = {
-    {29, saloon, 10},    {17, hatchback, 10}, {8, convertible, 20},
-    {7, pickup, 10},     {6, van, 8},         {8, stubby_car, 14},
-    {6, racing_car, 25}, {19, built_car},     {0},
+    {32, saloon, 14},    {15, hatchback, 12}, {9, convertible, 20},
+    {6, pickup, 10},     {5, van, 8},         {6, stubby_car, 14},
+    {8, racing_car, 25}, {19, built_car},     {0},
 };

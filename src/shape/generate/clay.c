@@ -68,6 +68,39 @@ void bk_clay_roughen(bk_clay *clay, const int size[3], int tries, bool mirrored,
     }
 }
 
+void bk_clay_swivel(bk_clay *clay, const int size[3], int percent) {
+    int cosine = 10000 - percent * percent, sine = 200 * percent, one = 10000 + percent * percent;
+    bk_clay turned = {0};
+    // Four samples of each column, in quarters of a brick from the centre, leave no gaps.
+    for (int i = 0; i < 2 * size[0]; i++) {
+        for (int j = 0; j < 2 * size[1]; j++) {
+            int u = 2 * (i - size[0]) + 1, v = 2 * (j - size[1]) + 1;
+            int x = (u * cosine - v * sine) / one + 2 * SIDE,
+                y = (u * sine + v * cosine) / one + 2 * SIDE;
+            uint16_t column = clay->columns[i / 2][j / 2];
+            if (bk_min(x, y) >= 0 && bk_max(x, y) < 4 * SIDE) {
+                turned.columns[x / 4][y / 4] |= column;
+            } else if (column) {
+                return;
+            }
+        }
+    }
+    *clay = turned;
+}
+
+bool bk_clay_is_block(const bk_clay *clay) {
+    unsigned xs = 0, ys = 0, zs = 0;
+    for (int x = 0; x < SIDE; x++) {
+        for (int y = 0; y < SIDE; y++) {
+            xs |= (clay->columns[x][y] != 0) << x;
+            ys |= (clay->columns[x][y] != 0) << y;
+            zs |= clay->columns[x][y];
+        }
+    }
+    return bk_clay_count(clay) ==
+           __builtin_popcount(xs) * __builtin_popcount(ys) * __builtin_popcount(zs);
+}
+
 // Moves the piece that holds `start` from `rest` into `piece`, and returns its count.
 static int take_piece(bk_clay *rest, bk_point start, bk_clay *piece) {
     bk_point queue[CELLS];

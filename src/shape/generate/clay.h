@@ -23,6 +23,11 @@ int bk_clay_count(const bk_clay *clay);
 // Fills corners and chips edges at about `tries` places within `size`, as small details do when a
 // model is reduced. If `mirrored`, both sides in y get the same.
 void bk_clay_roughen(bk_clay *clay, const int size[3], int tries, bool mirrored, bk_random *random);
+// Turns what lies within `size` about z, by twice the angle whose tangent is `percent` / 100.
+// Does nothing if it would no longer fit.
+void bk_clay_swivel(bk_clay *clay, const int size[3], int percent);
+// Whether the bricks fill their bounding box.
+bool bk_clay_is_block(const bk_clay *clay);
 // Keeps the largest face-connected piece, and returns its count.
 int bk_clay_keep_largest(bk_clay *clay);
 // `heading`, 0 to 7, chooses among the quarter turns and mirrors that keep z up.

@@ -18,20 +18,30 @@ static const bk_kind *choose_kind(bk_sculpture *s, const bk_kind *kind) {
     return kind;
 }
 
-// Fails if the shape is too small or too large, or if more than a crumb of it falls off.
+// A bulky model is tried at smaller sizes. Drawing another would favour the hollow ones.
+static void reduce_to_fit(bk_sculpture *s, const bk_kind *kind) {
+    int longest = bk_roll(s, SHORTEST_MODEL, BK_CLAY_SIDE);
+    bk_sculpt_reduce(s, longest, kind->roughness);
+    while (longest > SHORTEST_MODEL && bk_clay_count(&s->clay) > MOST_BRICKS) {
+        longest = bk_roll(s, SHORTEST_MODEL, (SHORTEST_MODEL + longest - 1) / 2);
+        bk_sculpt_reduce(s, longest, kind->roughness);
+    }
+}
+
+// Fails if the shape is too small, too large or a plain block, or if more than a crumb falls off.
 static bool attempt(bk_sculpture *s, const bk_kind *kind) {
     s->clay = (bk_clay){0};
     s->part_count = 0;
     kind->make(s);
     if (s->part_count) {
-        bk_sculpt_reduce(s, bk_roll(s, SHORTEST_MODEL, BK_CLAY_SIDE), kind->roughness);
+        reduce_to_fit(s, kind);
     }
     int made = bk_clay_count(&s->clay);
     if (made > MOST_BRICKS) {
         return false;
     }
     int kept = bk_clay_keep_largest(&s->clay);
-    return kept >= FEWEST_BRICKS && made - kept <= made / 25;
+    return kept >= FEWEST_BRICKS && made - kept <= made / 25 && !bk_clay_is_block(&s->clay);
 }
 
 bk_status bk_generate_shape(int label, uint64_t seed, bk_shape **shape, bk_error *error) {

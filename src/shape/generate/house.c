@@ -23,7 +23,7 @@ static bk_cut roof_cut(block b, int z, int along, int across) {
 }
 
 static void add_block(bk_sculpture *s, block b) {
-    int over = bk_maybe(s, 45, 2, 7);
+    int over = bk_maybe(s, 45, 1, 6);
     int span = b.crosswise ? b.length : b.half, run = b.crosswise ? b.half : b.length;
     bk_sculpt_loft(s, BK_ALONG_Z, roof_cut(b, 0, 0, 0), roof_cut(b, b.eaves, 0, 0));
     bk_cut low = roof_cut(b, b.eaves, -over, -over);
@@ -43,10 +43,10 @@ static void add_block(bk_sculpture *s, block b) {
 
 static block add_main_block(bk_sculpture *s, int length, int lowest, int highest) {
     block b = {.length = length, .roof = choose_roof(s)};
-    b.half = bk_share(s, length, 58, 100);
+    b.half = bk_share(s, length, 52, 100);
     b.eaves = bk_roll(s, lowest, highest);
     b.crosswise = bk_odds(s, 25);
-    b.rise = bk_share(s, b.half, 45, 115);
+    b.rise = bk_share(s, b.half, 55, 130);
     b.rise = bk_min(b.rise, b.eaves * 3 / 2);
     add_block(s, b);
     return b;
@@ -82,15 +82,36 @@ static void add_veranda(bk_sculpture *s, block b) {
     bk_sculpt_box(s, 0, b.length - 3, b.length, edge, edge + 3, 0, height);
 }
 
-static void add_details(bk_sculpture *s, block b) {
-    if (bk_odds(s, 10)) { // open underneath, as a model with no floor is
-        bk_sculpt_box(s, BK_SCOOP, -200, 200, -200, 200, -20, b.eaves - 5);
+// Returns whether the house was left without a floor.
+static bool add_openings(bk_sculpture *s, block b) {
+    bool hollow =
+        bk_odds(s, b.eaves < 30 ? 55 : 18); // open underneath, as a model with no floor is
+    if (hollow) {
+        bk_sculpt_box(s, BK_HOLLOW, -200, 200, -200, 200, -20, 200);
+    }
+    if (!hollow && bk_odds(s, 10)) { // rooms behind an open front
+        int floor = bk_roll(s, 6, 14);
+        int x = bk_share(s, b.length, 45, 85);
+        bk_sculpt_box(s, BK_CARVE, -x, x, -200, bk_share(s, b.half, -50, 70), floor,
+                      bk_share(s, b.eaves, 60, 100));
+    }
+    if (bk_odds(s, 8)) { // a corner left open under the upper floor
+        int x = b.length - bk_roll(s, 20, 55);
+        int y = b.half - bk_roll(s, 15, 55);
+        int height = bk_share(s, b.eaves, 40, 70);
+        bk_sculpt_box(s, BK_CARVE, x, 200, y, 200, -20, height);
+        bk_sculpt_box(s, 0, b.length - 3, b.length, b.half - 3, b.half, 0, height + 9);
     }
     if (bk_odds(s, 15)) { // a doorway or a recessed porch
         int x = bk_roll(s, -b.length, b.length / 2);
         bk_sculpt_box(s, BK_CARVE, x, x + bk_roll(s, 14, 40), -200, 14 - b.half, -20,
                       b.eaves * 2 / 3);
     }
+    return hollow;
+}
+
+static void add_details(bk_sculpture *s, block b) {
+    bool hollow = add_openings(s, b);
     if (bk_odds(s, 45)) { // a chimney
         int x = bk_roll(s, -b.length - 3, b.length + 3);
         int y = bk_share(s, b.half, -70, 70);
@@ -103,7 +124,7 @@ static void add_details(bk_sculpture *s, block b) {
         add_block(s,
                   (block){x, -b.half / 2, 11, b.half / 2, b.eaves + b.rise / 2, 8, GABLED, true});
     }
-    if (bk_odds(s, 18)) { // a plot or a terrace
+    if (!hollow && bk_odds(s, 22)) { // a plot or a terrace
         int margin = bk_roll(s, 3, 12);
         bk_sculpt_box(s, 0, -b.length - margin, b.length + bk_roll(s, 0, 12), -b.half - margin,
                       b.half + margin, 0, 4);
@@ -127,23 +148,21 @@ static void cottage(bk_sculpture *s) {
 static void winged_house(bk_sculpture *s) {
     block b = add_main_block(s, bk_roll(s, 34, 50), 26, 62);
     for (int wings = bk_roll(s, 1, 2); wings > 0; wings--) {
-        add_annex(s, b, bk_roll(s, 10, 36));
+        add_annex(s, b, bk_roll(s, 10, 44));
     }
     add_details(s, b);
 }
 
 static void bungalow(bk_sculpture *s) {
     block b = {.length = 50, .roof = bk_odds(s, 50) ? HIPPED : GABLED};
-    b.half = bk_roll(s, 22, 42);
-    b.eaves = bk_roll(s, 14, 28);
-    b.rise = bk_roll(s, 8, 22);
+    b.half = bk_roll(s, 19, 40);
+    b.eaves = bk_roll(s, 12, 28);
+    b.rise = bk_roll(s, 9, 26);
     add_block(s, b);
-    for (int wings = bk_roll(s, 1, 3); wings > 0; wings--) {
+    for (int wings = bk_roll(s, 0, 3); wings > 0; wings--) {
         add_annex(s, b, bk_roll(s, 10, 34));
     }
-    if (bk_odds(s, 50)) {
-        add_details(s, b);
-    }
+    add_details(s, b);
 }
 
 static void town_house(bk_sculpture *s) {
@@ -186,9 +205,11 @@ static void built_house(bk_sculpture *s) {
     bool small = bk_odds(s, 65);
     s->width = small ? bk_roll(s, 3, 4) : bk_roll(s, 5, 7);
     int length = bk_max(s->width + bk_roll(s, -1, 2), 3 - (s->width == 3));
-    int walls = bk_roll(s, 2, small ? 3 : 4);
-    int over = bk_odds(s, 25), hipped = length > 2 && bk_odds(s, 25);
+    int walls = bk_roll(s, 1, 3) + !small;
+    int over = walls > 1 && bk_odds(s, 30);
+    int hipped = length > 2 && bk_odds(s, 25);
     bool hollow = bk_odds(s, small ? 45 : 80);
+
     bk_lay(s, over, over, 0, length, s->width, walls);
     bk_unlay(s, over + 1, over + 1, bk_odds(s, 30), length - 2, s->width - 2, hollow ? walls : 0);
     if (bk_odds(s, 60)) { // a door
@@ -199,7 +220,7 @@ static void built_house(bk_sculpture *s) {
     }
     s->width += 2 * over;
     length += 2 * over;
-    int courses = bk_odds(s, 10) ? 1 : (s->width + 1) / 2;
+    int courses = walls > 1 && bk_odds(s, 10) ? 1 : (s->width + 1) / 2;
     for (int i = 0; i < courses; i++) {
         int in = bk_min(hipped * i, (length - 1) / 2);
         bk_lay_across(s, in, i, walls + i, length - 2 * in, 1);
@@ -210,6 +231,6 @@ static void built_house(bk_sculpture *s) {
 }
 
 const bk_kind bk_house_kinds[] = {
-    {22, cottage, 12},       {24, winged_house, 12}, {9, bungalow, 10}, {13, town_house, 25},
-    {11, stepped_house, 12}, {3, round_house, 25},   {18, built_house}, {0},
+    {21, cottage, 10},       {22, winged_house, 10}, {12, bungalow, 10}, {13, town_house, 25},
+    {11, stepped_house, 12}, {3, round_house, 25},   {18, built_house},  {0},
 };

@@ -31,7 +31,7 @@ static axes axes_of(const bk_part *part) {
 }
 
 static bool removes(const bk_part *part) {
-    return part->style & (BK_CARVE | BK_SCOOP);
+    return part->style & (BK_CARVE | BK_SCOOP | BK_HOLLOW);
 }
 
 static void widen(span *bounds, int a, int b) {
@@ -54,16 +54,17 @@ static frame choose_frame(bk_sculpture *s, int longest) {
     for (int axis = 0; axis < 3; axis++) {
         extent = bk_max(extent, f.bounds[axis].high - f.bounds[axis].low);
     }
-    f.graze = 1 + bk_maybe(s, 60, 0, CELL / 4);
-    bool stretched = bk_odds(s, 30); // to whole bricks, which gives cleaner walls and legs
+    f.graze = 1 + bk_maybe(s, 85, 0, CELL * 3 / 10);
+    bool stretched = bk_odds(s, 15); // to whole bricks, which gives cleaner walls and legs
     for (int axis = 0; axis < 3; axis++) {
         int units = bk_max(f.bounds[axis].high - f.bounds[axis].low, 1);
         int steps = units * longest * CELL / extent;
-        f.size[axis] = bk_max(bk_divide_up(steps - f.graze, CELL), 1);
+        f.size[axis] = bk_max(bk_divide_up(steps - 1, CELL), 1);
         steps = stretched ? f.size[axis] * CELL : steps;
         f.scale[axis] = steps * CELL / units;
         int slack = bk_max(f.size[axis] * CELL - steps, 0) / 2;
-        f.shift[axis] = bk_maybe(s, 15, -slack, slack);
+        f.shift[axis] =
+            bk_odds(s, 12) ? bk_roll(s, -slack, slack) : bk_maybe(s, 55, -CELL / 10, CELL / 10);
     }
     return f;
 }
@@ -114,10 +115,23 @@ static int off_centre(const frame *f, int axis, int cell, int low, int high) {
     return bk_clamp(doubled * CELL / bk_max(high - low, CELL), 0, CELL);
 }
 
-static void mark_layer(const frame *f, const bk_part *part, int layer, bk_cut cut, bk_clay *marks) {
+static span join(span a, span b) {
+    if (a.low > a.high || b.low > b.high) {
+        return a.low > a.high ? b : a;
+    }
+    return (span){bk_min(a.low, b.low), bk_max(a.high, b.high)};
+}
+
+// Marks the cells of both cuts, and those between them.
+static void mark_layer(const frame *f, const bk_part *part, int layer, bk_cut near, bk_cut far,
+                       bk_clay *marks) {
     axes a = axes_of(part);
-    span us = cells_of(f, a.u, cut.u_low, cut.u_high, removes(part));
-    span vs = cells_of(f, a.v, cut.v_low, cut.v_high, removes(part));
+    span us = join(cells_of(f, a.u, near.u_low, near.u_high, removes(part)),
+                   cells_of(f, a.u, far.u_low, far.u_high, removes(part)));
+    span vs = join(cells_of(f, a.v, near.v_low, near.v_high, removes(part)),
+                   cells_of(f, a.v, far.v_low, far.v_high, removes(part)));
+    bk_cut cut = {0, bk_min(near.u_low, far.u_low), bk_max(near.u_high, far.u_high),
+                  bk_min(near.v_low, far.v_low), bk_max(near.v_high, far.v_high)};
     for (int u = us.low; u <= us.high; u++) {
         for (int v = vs.low; v <= vs.high; v++) {
             if (part->style & BK_ROUND) {
@@ -136,18 +150,21 @@ static void mark_layer(const frame *f, const bk_part *part, int layer, bk_cut cu
     }
 }
 
+static bool is_stout(bk_cut cut) {
+    return bk_min(cut.u_high - cut.u_low, cut.v_high - cut.v_low) > CELL * 3 / 2;
+}
+
 static void mark_part(const frame *f, const bk_part *part, bk_clay *marks) {
     axes a = axes_of(part);
     bk_cut from = place_cut(f, a, part->from), to = place_cut(f, a, part->to);
     span layers = cells_of(f, a.along, from.at, to.at, removes(part));
+    int trim = is_stout(from) || is_stout(to) ? f->graze : 0;
     for (int layer = layers.low; layer <= layers.high; layer++) {
-        // Everything that the part sweeps within the layer, so a slanting one stays face-connected.
+        // A thin part takes all that it sweeps in the layer, so that it holds together on a slant.
         int start = cell_start(f, a.along, layer);
-        bk_cut near = cut_at(from, to, layer == layers.low ? from.at : start);
-        bk_cut far = cut_at(from, to, layer == layers.high ? to.at : start + CELL);
-        bk_cut swept = {start, bk_min(near.u_low, far.u_low), bk_max(near.u_high, far.u_high),
-                        bk_min(near.v_low, far.v_low), bk_max(near.v_high, far.v_high)};
-        mark_layer(f, part, layer, swept, marks);
+        bk_cut near = cut_at(from, to, layer == layers.low && !trim ? from.at : start + trim);
+        bk_cut far = cut_at(from, to, layer == layers.high && !trim ? to.at : start + CELL - trim);
+        mark_layer(f, part, layer, near, far, marks);
     }
 }
 
@@ -157,8 +174,9 @@ static void remove_part(const frame *f, const bk_part *part, bk_clay *clay) {
     for (int x = 0; x < f->size[0]; x++) {
         for (int y = 0; y < f->size[1]; y++) {
             uint16_t gone = marks.columns[x][y];
-            if (gone && (part->style & BK_SCOOP)) {
-                gone &= bk_clay_inside(&before, x, y);
+            if (gone && !(part->style & BK_CARVE)) {
+                uint16_t inside = bk_clay_inside(&before, x, y);
+                gone &= part->style & BK_HOLLOW ? inside & inside >> 1 : inside;
             }
             clay->columns[x][y] &= ~gone;
         }
@@ -167,6 +185,7 @@ static void remove_part(const frame *f, const bk_part *part, bk_clay *clay) {
 
 void bk_sculpt_reduce(bk_sculpture *s, int longest, int roughness) {
     frame f = choose_frame(s, longest);
+    s->clay = (bk_clay){0};
     for (const bk_part *part = s->parts; part < s->parts + s->part_count; part++) {
         if (removes(part)) {
             remove_part(&f, part, &s->clay);
@@ -177,4 +196,7 @@ void bk_sculpt_reduce(bk_sculpture *s, int longest, int roughness) {
     int tries = f.size[0] * f.size[1] * f.size[2] * bk_maybe(s, 60, 0, roughness) / 100;
     bool mirrored = bk_odds(s, 55);
     bk_clay_roughen(&s->clay, f.size, tries, mirrored, &s->random);
+    if (bk_odds(s, 2)) {
+        bk_clay_swivel(&s->clay, f.size, bk_roll(s, 10, 41));
+    }
 }

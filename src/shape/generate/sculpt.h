@@ -14,14 +14,15 @@
 
 // A part's style is a sum of these.
 enum {
-    BK_ALONG_X = 0, // its cuts are in (y, z)
-    BK_ALONG_Y = 1, // in (x, z)
-    BK_ALONG_Z = 2, // in (x, y)
-    BK_ROUND = 4,   // its cuts are ellipses
-    BK_SIDES = 8,   // has a twin, mirrored in y = 0
-    BK_ENDS = 16,   // has a twin, mirrored in x = 0
-    BK_CARVE = 32,  // takes bricks away from the parts before it
-    BK_SCOOP = 64,  // the same, but leaves their walls standing
+    BK_ALONG_X = 0,  // its cuts are in (y, z)
+    BK_ALONG_Y = 1,  // in (x, z)
+    BK_ALONG_Z = 2,  // in (x, y)
+    BK_ROUND = 4,    // its cuts are ellipses
+    BK_SIDES = 8,    // has a twin, mirrored in y = 0
+    BK_ENDS = 16,    // has a twin, mirrored in x = 0
+    BK_CARVE = 32,   // takes bricks away from the parts before it
+    BK_SCOOP = 64,   // the same, but leaves their walls standing
+    BK_HOLLOW = 128, // and their roofs
     BK_CORNERS = BK_SIDES | BK_ENDS,
 };
 

@@ -10,7 +10,7 @@ typedef struct {
 static table add_top(bk_sculpture *s, int percent_round) {
     table t = {.x = 50, .rounded = bk_odds(s, percent_round) ? BK_ROUND : 0};
     t.y = bk_odds(s, t.rounded ? 70 : 18) ? 50 : bk_roll(s, 15, 40);
-    t.under = bk_odds(s, t.y == 50 ? 35 : 6) ? bk_roll(s, 65, 135) : bk_roll(s, 22, 62);
+    t.under = bk_odds(s, t.y == 50 ? 35 : 6) ? bk_roll(s, 65, 135) : bk_roll(s, 19, 62);
     int thickness = bk_odds(s, 85) ? bk_roll(s, 1, 4) : bk_roll(s, 5, 14);
     bk_sculpt_box(s, BK_ALONG_Z | t.rounded, -t.x, t.x, -t.y, t.y, t.under, t.under + thickness);
     if (t.rounded) {
@@ -120,10 +120,14 @@ static void panel_table(bk_sculpture *s) {
 static void plinth_table(bk_sculpture *s) {
     int y = bk_roll(s, 24, 50);
     int height = bk_roll(s, 18, 38);
-    int in = bk_roll(s, 7, y / 2);
+    int in = bk_roll(s, 5, y / 2);
     int style = BK_ALONG_Z | (bk_odds(s, 25) ? BK_ROUND : 0);
-    bk_sculpt_box(s, style, -50, 50, -y, y, bk_share(s, height, 55, 95), height);
-    bk_sculpt_box(s, style, in - 50, 50 - in, in - y, y - in, 0, height);
+    bk_sculpt_box(s, style, -50, 50, -y, y, bk_share(s, height, 35, 95), height);
+    if (style & BK_ROUND || bk_odds(s, 55)) {
+        bk_sculpt_box(s, style, in - 50, 50 - in, in - y, y - in, 0, height);
+    } else { // stubby feet
+        bk_sculpt_box(s, BK_CORNERS, 46 - in, 52 - in / 2, y - in, y + 2 - in / 2, 0, height);
+    }
 }
 
 // A top that is square, has its corners cut, or is round.
@@ -196,6 +200,6 @@ static void large_built_table(bk_sculpture *s) {
 }
 
 const bk_kind bk_table_kinds[] = {
-    {41, legged_table, 2}, {11, pedestal_table, 3}, {9, trestle_table, 2},   {8, panel_table, 2},
-    {3, plinth_table, 2},  {16, small_built_table}, {12, large_built_table}, {0},
+    {40, legged_table, 2}, {11, pedestal_table, 3}, {9, trestle_table, 2},   {8, panel_table, 2},
+    {4, plinth_table, 2},  {16, small_built_table}, {12, large_built_table}, {0},
 };
