@@ -157,7 +157,7 @@ static void a_seed_gives_the_same_shapes_on_any_thread_and_compiler(void **state
     }
     assert_int_equal(prints[0], prints[1]);
     assert_int_not_equal(prints[0], prints[2]);
-    assert_int_equal(prints[0], 0x436b3934ebc5d91fU);
+    assert_int_equal(prints[0], 0xef9856e59e80cd90U);
 }
 
 static void a_data_set_takes_the_classes_in_turn(void **state) {

@@ -230,7 +230,8 @@ static void galley(bk_sculpture *s) {
 static void rowing_boat(bk_sculpture *s) {
     hull h = choose_hull(s, 11, 28, 65, 110);
     add_hull(s, h);
-    open_hull(s, bk_roll(s, 0, 22), 100, bk_share(s, h.deck, 30, 60));
+    int foredeck = bk_roll(s, 0, 22);
+    open_hull(s, foredeck, 100, bk_share(s, h.deck, 30, 60));
     for (int thwarts = bk_roll(s, 0, 2); thwarts > 0; thwarts--) {
         int x = bk_roll(s, 32, 72);
         bk_sculpt_box(s, 0, x, x + 5, 3 - h.half, h.half - 3, h.deck / 2,
@@ -246,7 +247,8 @@ static void speedboat(bk_sculpture *s) {
     add_hull(s, h);
     int screen = bk_roll(s, 28, 52);
     if (bk_odds(s, 65)) {
-        open_hull(s, bk_odds(s, 40) ? 5 : screen, 100, bk_share(s, h.deck, 55, 80));
+        int foredeck = bk_odds(s, 40) ? 5 : screen;
+        open_hull(s, foredeck, 100, bk_share(s, h.deck, 55, 80));
     }
     int length = bk_odds(s, 50) ? bk_roll(s, 3, 12) : bk_roll(s, 20, 42);
     int half = bk_share(s, h.half, 45, 75);

@@ -54,7 +54,8 @@ static block add_main_block(bk_sculpture *s, int length, int lowest, int highest
 
 // A lower wing, garage or porch against a side or an end.
 static void add_annex(bk_sculpture *s, block b, int reach) {
-    block wing = {.roof = bk_odds(s, 25) ? FLAT : choose_roof(s), .crosswise = bk_odds(s, 55)};
+    block wing = {.roof = bk_odds(s, 25) ? FLAT : choose_roof(s)};
+    wing.crosswise = bk_odds(s, 55);
     int way = bk_odds(s, 50) ? 1 : -1;
     if (wing.crosswise) {
         wing.length = bk_share(s, b.length, 30, 65);
@@ -92,8 +93,8 @@ static bool add_openings(bk_sculpture *s, block b) {
     if (!hollow && bk_odds(s, 10)) { // rooms behind an open front
         int floor = bk_roll(s, 6, 14);
         int x = bk_share(s, b.length, 45, 85);
-        bk_sculpt_box(s, BK_CARVE, -x, x, -200, bk_share(s, b.half, -50, 70), floor,
-                      bk_share(s, b.eaves, 60, 100));
+        int y = bk_share(s, b.half, -50, 70);
+        bk_sculpt_box(s, BK_CARVE, -x, x, -200, y, floor, bk_share(s, b.eaves, 60, 100));
     }
     if (bk_odds(s, 8)) { // a corner left open under the upper floor
         int x = b.length - bk_roll(s, 20, 55);

@@ -57,7 +57,8 @@ static void add_wheels(bk_sculpture *s, wing w, int ground) {
 static void airliner(bk_sculpture *s) {
     int radius = bk_roll(s, 3, 7);
     add_fuselage(s, radius, radius, 10, bk_roll(s, 62, 78));
-    wing w = {.front = bk_roll(s, 28, 45), .z = bk_odds(s, 80) ? 1 - radius / 2 : radius - 1};
+    wing w = {.front = bk_roll(s, 28, 45)};
+    w.z = bk_odds(s, 80) ? 1 - radius / 2 : radius - 1;
     w.chord = bk_roll(s, 14, 26);
     w.reach = bk_roll(s, 38, 56);
     w.sweep = bk_roll(s, 6, 32);

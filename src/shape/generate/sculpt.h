@@ -5,14 +5,14 @@
 // has z up. Or bricks are laid one block at a time, from the grid's corner, as a person would.
 //
 // All arithmetic is in integers, so that every compiler gives the same bricks. For the same reason,
-// no call has two arguments that draw random numbers, and no sum two such terms.
+// two random draws never share an expression unless ?:, && or || fixes their order.
 #ifndef BK_SHAPE_GENERATE_SCULPT_H
 #define BK_SHAPE_GENERATE_SCULPT_H
 
 #include "base/numbers.h"
 #include "shape/generate/clay.h"
 
-// A part's style is a sum of these.
+// A part's style combines these.
 enum {
     BK_ALONG_X = 0,  // its cuts are in (y, z)
     BK_ALONG_Y = 1,  // in (x, z)
