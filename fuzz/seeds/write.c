@@ -37,6 +37,7 @@ static const struct {
      "property short x\nelement face 1\nproperty list uchar uchar vertex_index\n"
      "end_header\n\1\1\3\1\1\1"},
     {"mesh", "a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
+    {"mesh", "a.gltf", "{\"buffers\": [{\"uri\": \"a%20b.bin\"}]}"},
     {"mesh", "a.glb", "glTF version, length, chunks"},
 };
 

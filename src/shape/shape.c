@@ -258,33 +258,39 @@ void bk_shape_overlay(const bk_shape *shape, const bk_shape *other, int32_t *mat
     }
 }
 
+// Each brick points to an earlier one of its piece, and the first to itself.
+static int32_t first_of_piece(int32_t *earlier, int32_t brick) {
+    while (earlier[brick] != brick) {
+        earlier[brick] = earlier[earlier[brick]];
+        brick = earlier[brick];
+    }
+    return brick;
+}
+
+// One sweep in the bricks' order, which is far kinder to the cache than a flood.
 bk_status bk_shape_components(const bk_shape *shape, int *count, int32_t *piece_of,
                               bk_error *error) {
-    size_t bricks = (size_t)shape->count;
-    int32_t *stack = malloc((piece_of ? 1 : 2) * bricks * sizeof *stack);
-    if (!stack) {
+    int32_t *earlier = piece_of ? piece_of : malloc((size_t)shape->count * sizeof *earlier);
+    if (!earlier) {
         return BK_FAIL_MEMORY(error);
     }
-    piece_of = piece_of ? piece_of : stack + bricks;
-    memset(piece_of, 0xff, bricks * sizeof *piece_of);
-    *count = 0;
-    for (int start = 0; start < shape->count; start++) {
-        if (piece_of[start] >= 0) {
-            continue;
-        }
-        piece_of[start] = *count;
-        stack[0] = start;
-        for (int depth = 1; depth > 0;) {
-            const int32_t *neighbours = shape->neighbours[stack[--depth]];
-            for (int face = 0; face < BK_FACES; face++) {
-                if (neighbours[face] != BK_NO_BRICK && piece_of[neighbours[face]] < 0) {
-                    piece_of[neighbours[face]] = *count;
-                    stack[depth++] = neighbours[face];
-                }
+    for (int brick = 0; brick < shape->count; brick++) {
+        int32_t first = earlier[brick] = brick;
+        for (int face = 0; face < BK_FACES; face += 2) {
+            int32_t neighbour = shape->neighbours[brick][face];
+            if (neighbour != BK_NO_BRICK && earlier[neighbour] != first) {
+                int32_t other = first_of_piece(earlier, neighbour);
+                earlier[bk_max(first, other)] = bk_min(first, other);
+                first = bk_min(first, other);
             }
         }
-        ++*count;
     }
-    free(stack);
+    *count = 0;
+    for (int brick = 0; brick < shape->count; brick++) {
+        earlier[brick] = earlier[brick] == brick ? (*count)++ : earlier[earlier[brick]];
+    }
+    if (!piece_of) {
+        free(earlier);
+    }
     return BK_OK;
 }

@@ -9,37 +9,42 @@ typedef struct {
     int64_t weight[3], rest;
 } condition;
 
-// Some point inside the cell lies beyond `point` along `normal`. A zero normal rules out nothing.
-static condition reaches(const int64_t normal[3], bk_point point) {
-    condition made = {.rest = !normal[0] && !normal[1] && !normal[2]};
-    for (int axis = 0; axis < 3; axis++) {
-        made.weight[axis] = normal[axis] * BK_CELL_STEPS;
-        made.rest += normal[axis] * ((normal[axis] > 0) * BK_CELL_STEPS - point.at[axis]);
-    }
-    return made;
+// Adds one axis to the condition that some of a cell lies beyond a point, along a normal.
+static inline void reach(condition *made, int axis, int64_t normal, int32_t point) {
+    made->weight[axis] = normal * BK_CELL_STEPS;
+    made->rest += normal * ((normal > 0) * BK_CELL_STEPS - point);
 }
 
-// The three edges as seen along z, then along x and y, then the two sides of the plane.
-static void list_conditions(const bk_point corners[3], condition list[11]) {
-    int64_t edges[3][3], normal[3];
+static inline int64_t normal_along(const bk_point at[3], int axis) {
+    int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    return (int64_t)(at[1].at[u] - at[0].at[u]) * (at[2].at[v] - at[0].at[v]) -
+           (int64_t)(at[1].at[v] - at[0].at[v]) * (at[2].at[u] - at[0].at[u]);
+}
+
+// The three edges as seen along an axis. An edge seen end on rules nothing out.
+static inline condition *add_edges(const bk_point corners[3], int along, condition *list) {
+    int u = (along + 1) % 3, v = (along + 2) % 3;
+    int64_t turn = normal_along(corners, along) < 0 ? -1 : 1;
     for (int edge = 0; edge < 3; edge++) {
-        for (int axis = 0; axis < 3; axis++) {
-            edges[edge][axis] = corners[(edge + 1) % 3].at[axis] - corners[edge].at[axis];
-        }
+        const int32_t *from = corners[edge].at, *to = corners[edge == 2 ? 0 : edge + 1].at;
+        list[edge] = (condition){.rest = (from[u] == to[u]) & (from[v] == to[v])};
+        reach(&list[edge], u, turn * (from[v] - to[v]), from[u]);
+        reach(&list[edge], v, turn * (to[u] - from[u]), from[v]);
     }
-    for (int u = 0; u < 3; u++) {
-        int v = (u + 1) % 3, along = (u + 2) % 3;
-        normal[along] = edges[0][u] * edges[1][v] - edges[0][v] * edges[1][u];
-        int turn = normal[along] < 0 ? -1 : 1;
-        for (int edge = 0; edge < 3; edge++) {
-            int64_t inward[3] = {0};
-            inward[u] = -turn * edges[edge][v];
-            inward[v] = turn * edges[edge][u];
-            list[3 * u + edge] = reaches(inward, corners[edge]);
-        }
+    return list + 3;
+}
+
+// The two sides of the triangle's plane, if it has one.
+static condition *add_plane(const bk_point corners[3], condition *list) {
+    list[0] = list[1] = (condition){0};
+    bool has_plane = false;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t normal = normal_along(corners, axis);
+        has_plane |= normal != 0;
+        reach(&list[0], axis, normal, corners[0].at[axis]);
+        reach(&list[1], axis, -normal, corners[0].at[axis]);
     }
-    list[9] = reaches(normal, corners[0]);
-    list[10] = reaches((int64_t[]){-normal[0], -normal[1], -normal[2]}, corners[0]);
+    return has_plane ? list + 2 : list;
 }
 
 typedef struct {
@@ -47,8 +52,9 @@ typedef struct {
 } range;
 
 // The part of a range along `axis` that meets the conditions, with x and y as given.
-static range narrow(range run, int axis, int64_t x, int64_t y, const condition *list, int count) {
-    for (const condition *next = list; next < list + count && run.low <= run.high; next++) {
+static inline range narrow(range run, int axis, int64_t x, int64_t y, const condition *next,
+                           const condition *end) {
+    for (; next < end && run.low <= run.high; next++) {
         int64_t weight = next->weight[axis];
         int64_t rest = next->rest + next->weight[0] * x + next->weight[1] * y;
         bool low_holds = weight * run.low + rest > 0, high_holds = weight * run.high + rest > 0;
@@ -63,37 +69,40 @@ static range narrow(range run, int axis, int64_t x, int64_t y, const condition *
     return run;
 }
 
+static inline range cells_met(const bk_point corners[3], int axis, int *planes, int *long_axes) {
+    int a = corners[0].at[axis], b = corners[1].at[axis], c = corners[2].at[axis];
+    unsigned low = (unsigned)bk_min(a, bk_min(b, c)) / BK_CELL_STEPS;
+    unsigned end = (bk_max(a, bk_max(b, c)) + BK_CELL_STEPS - 1U) / BK_CELL_STEPS;
+    *planes |= (end == low) << axis;
+    *long_axes |= (end > low + 1) << axis;
+    return (range){low, end - (end > low)};
+}
+
 void bk_cells_mark_triangle(const bk_cells *cells, const bk_point corners[3]) {
-    range box[3];
-    int planes = 0, long_sides = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        int a = corners[0].at[axis], b = corners[1].at[axis], c = corners[2].at[axis];
-        unsigned low = (unsigned)bk_min(a, bk_min(b, c)) / BK_CELL_STEPS;
-        unsigned end = (bk_max(a, bk_max(b, c)) + BK_CELL_STEPS - 1U) / BK_CELL_STEPS;
-        planes |= (end == low) << axis;
-        long_sides += end > low + 1;
-        box[axis] = (range){low, end - (end > low)};
-    }
-    if (planes == 7) {
+    int planes = 0, long_axes = 0;
+    const range xs = cells_met(corners, 0, &planes, &long_axes);
+    const range ys = cells_met(corners, 1, &planes, &long_axes);
+    const range zs = cells_met(corners, 2, &planes, &long_axes);
+    const uint8_t mark = planes == 7 ? 0 : (uint8_t)(1 << planes);
+    if (xs.high + ys.high + zs.high <= xs.low + ys.low + zs.low + 1) {
+        // One cell or two, as for most of a fine mesh.
+        *bk_cells_at(cells, (int)xs.low, (int)ys.low, (int)zs.low) |= mark;
+        *bk_cells_at(cells, (int)xs.high, (int)ys.high, (int)zs.high) |= mark;
         return;
     }
-    // A triangle within one line of cells, as most of a fine mesh are, meets them all.
+    // An axis along which the triangle stays within one cell needs no test.
     condition list[11];
-    bool tested = long_sides > 1;
-    if (tested) {
-        bk_point lifted[3] = {corners[0], corners[1], corners[2]};
-        for (int i = 0; i < 9; i++) {
-            lifted[i / 3].at[i % 3] += planes >> i % 3 & 1;
-        }
-        list_conditions(lifted, list);
-    }
-    for (int64_t x = box[0].low; x <= box[0].high; x++) {
-        range rows = tested ? narrow(box[1], 1, x, 0, list, 3) : box[1];
+    condition *without_z = (long_axes & 3) == 3 ? add_edges(corners, 2, list) : list;
+    condition *end = (long_axes & 5) == 5 ? add_edges(corners, 1, without_z) : without_z;
+    end = (long_axes & 6) == 6 ? add_edges(corners, 0, end) : end;
+    end = long_axes == 7 ? add_plane(corners, end) : end;
+    for (int64_t x = xs.low; x <= xs.high; x++) {
+        range rows = narrow(ys, 1, x, 0, list, without_z);
         for (int64_t y = rows.low; y <= rows.high; y++) {
-            range run = tested ? narrow(box[2], 2, x, y, list + 3, 8) : box[2];
+            range run = narrow(zs, 2, x, y, without_z, end);
             uint8_t *column = bk_cells_at(cells, (int)x, (int)y, 0);
             for (int64_t z = run.low; z <= run.high; z++) {
-                column[z] |= (uint8_t)(1 << planes);
+                column[z] |= mark;
             }
         }
     }

@@ -13,7 +13,7 @@ static const bk_format formats[] = {
     {".txt", BK_FORMAT_TYPED, BK_UP_Z, bk_layers_read, bk_layers_write},
     {".obj", BK_FORMAT_MESH, BK_UP_Y, .check = bk_obj_check},
     {".stl", BK_FORMAT_MESH, BK_UP_Z, .write = bk_stl_write, .check = bk_stl_check},
-    {".ply", BK_FORMAT_MESH, BK_UP_Z, .check = bk_ply_check},
+    {".ply", BK_FORMAT_MESH, BK_UP_Y, .check = bk_ply_check},
     {".off", BK_FORMAT_MESH, BK_UP_Z, .check = bk_off_check},
     {".gltf", BK_FORMAT_MESH, BK_UP_Y, .check = bk_gltf_check},
     {".glb", BK_FORMAT_MESH, BK_UP_Y, .check = bk_glb_check},

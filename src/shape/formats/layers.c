@@ -125,10 +125,11 @@ static bk_status read_line(page *read, char *line, bk_error *error) {
         read->z = number < BK_MAX_SIDE ? (int)number : BK_MAX_SIDE;
         return BK_OK;
     }
-    if (line[strspn(line, SPACES "-=")] == '\0') {
+    if (line[strspn(line, SPACES "-=`")] == '\0') {
         return read->numbered || comment ? BK_OK : end_layer(read, error);
     }
-    bool remark = (!read->width || (line[0] == '#' && line[1] == ' ')) && has_word(line);
+    bool may_be_title = !read->width && !strchr(GAPS "1", line[0]);
+    bool remark = (may_be_title || (line[0] == '#' && line[1] == ' ')) && has_word(line);
     return remark ? BK_OK : read_row(read, line, error);
 }
 

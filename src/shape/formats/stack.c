@@ -40,9 +40,8 @@ static bk_status find_grid(const bk_npy *array, bk_stack *stack, bk_error *error
                        sides[0], sides[1]);
     }
     int rank = squeeze(sides, array->rank, 4);
-    if (rank == 4 && (sides[0] == 1 || (sides[3] == 1 && array->rank == 4))) {
-        rank = squeeze(sides, rank, 3);
-    }
+    bool single_bricks = rank == 4 && sides[1] * sides[2] * sides[3] == 1;
+    rank = single_bricks ? rank : squeeze(sides, rank, 3);
     if (rank != 3 && rank != 4) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "the array has %d axes; a grid has 3 and a stack of grids 4", rank);

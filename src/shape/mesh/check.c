@@ -8,8 +8,8 @@
 #include "shape/mesh/lines.h"
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { STL_HEADER = 84, STL_TRIANGLE = 50, GLB_HEADER = 12, GLB_CHUNK = 8, OFF_MAX_CORNERS = 9 };
 
@@ -128,11 +128,38 @@ bk_status bk_off_check(bk_bytes *file, bk_error *error) {
     return faces ? BK_OK : BK_FAIL(error, BK_ERROR_INPUT, BK_NO_FACES);
 }
 
+// Decodes the %20s of a URI, which assimp takes for a file name. The string ends sooner, and
+// spaces follow it. Returns its end.
+static char *decode_uri(char *from) {
+    char *to = from;
+    for (; *from && *from != '"'; from++) {
+        bool escape = *from == '%' && isxdigit((uint8_t)from[1]) && isxdigit((uint8_t)from[2]);
+        long code = escape ? strtol((char[]){from[1], from[2], 0}, NULL, 16) : 0;
+        escape = code >= ' ' && code != '"' && code != '\\';
+        *to++ = (char)(escape ? code : *from);
+        from += escape ? 2 : 0;
+    }
+    if (to < from && *from) {
+        *to = '"';
+        memset(to + 1, ' ', (size_t)(from - to));
+    }
+    return from;
+}
+
 bk_status bk_gltf_check(bk_bytes *file, bk_error *error) {
     const char *text = (const char *)file->data;
     BK_TRY(bk_text_begin(&text, &file->size, error));
-    bool is_object = text[strspn(text, " \t\r\n")] == '{';
-    return is_object ? BK_OK : BK_FAIL(error, BK_ERROR_INPUT, "is not JSON, as a .gltf file is");
+    file->data = (uint8_t *)text;
+    if (text[strspn(text, " \t\r\n")] != '{') {
+        return BK_FAIL(error, BK_ERROR_INPUT, "is not JSON, as a .gltf file is");
+    }
+    for (char *at = (char *)text; (at = strstr(at, "\"uri\""));) {
+        at += 5 + strspn(at + 5, " \t\r\n:");
+        if (*at == '"' && strncmp(at + 1, "data:", 5) != 0) {
+            at = decode_uri(at + 1);
+        }
+    }
+    return BK_OK;
 }
 
 bk_status bk_glb_check(bk_bytes *file, bk_error *error) {

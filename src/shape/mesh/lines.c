@@ -2,7 +2,6 @@
 
 #include "os/fail.h"
 #include "os/text.h"
-#include <ctype.h>
 #include <string.h>
 
 bk_status bk_lines_tidy(bk_bytes *file, size_t *count, bk_error *error) {
@@ -33,7 +32,11 @@ const char *bk_lines_next(const bk_bytes *file, const char *line) {
 }
 
 static bool is_gap(char character) {
-    return character == ' ' || character == '\t';
+    return (character == ' ') | (character == '\t');
+}
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
 }
 
 int64_t bk_lines_number(const char **at) {
@@ -41,8 +44,8 @@ int64_t bk_lines_number(const char **at) {
     while (is_gap(*text)) {
         text++;
     }
-    int64_t number = isdigit((unsigned char)*text) ? 0 : -1;
-    for (; isdigit((unsigned char)*text); text++) {
+    int64_t number = is_digit(*text) ? 0 : -1;
+    for (; is_digit(*text); text++) {
         number = number > INT64_MAX / 100 ? number : 10 * number + *text - '0';
     }
     *at = text;
@@ -53,7 +56,7 @@ int64_t bk_lines_count_words(const char **at) {
     int64_t words = 0;
     const char *text = *at;
     for (bool after_gap = true; *text != '\n'; after_gap = is_gap(*text++)) {
-        words += after_gap && !is_gap(*text);
+        words += after_gap & !is_gap(*text);
     }
     *at = text;
     return words;

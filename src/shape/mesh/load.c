@@ -3,10 +3,11 @@
 #include "shape/mesh/mesh.h"
 
 #include "os/fail.h"
-#include "os/text.h"
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,11 +51,13 @@ static bk_status import(const char *path, const bk_format *format, bk_up up, int
     limit_process(file.size);
     BK_TRY(bk_error_in(error, format->check(&file, error), path));
     // glTF may keep its buffers in files beside it.
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    if (chdir(dirname(folder)) != 0) {
+        return BK_FAIL(error, BK_ERROR_IO, "%s: %s", path, strerror(errno));
+    }
     const struct aiScene *scene =
-        strncmp(format->extension, ".gl", 3) == 0
-            ? aiImportFile(path, 0)
-            : aiImportFileFromMemory((char *)file.data, (unsigned)file.size, 0,
-                                     format->extension + 1);
+        aiImportFileFromMemory((char *)file.data, (unsigned)file.size, 0, format->extension + 1);
     if (!scene || !scene->mRootNode) {
         const char *cause = aiGetErrorString();
         return BK_FAIL(error, BK_ERROR_INPUT,

@@ -11,56 +11,60 @@
 // A corner within SNAP steps of a grid plane was meant to lie in it: files round their numbers.
 enum { SNAP = 8, MAX_DEPTH = 1024 };
 
+// x, y, z and a spare lane.
+typedef float vector __attribute__((vector_size(16)));
+typedef int32_t whole_vector __attribute__((vector_size(16)));
+
 typedef struct {
-    double at[3][4];
+    vector x, y, z, shift;
 } transform;
 
 typedef struct walk walk;
 struct walk {
     const struct aiScene *scene;
-    bk_status (*visit)(walk *state, const struct aiMesh *mesh, const transform *place,
-                       bk_error *error);
+    bk_status (*visit)(walk *state, const struct aiMesh *mesh, transform place, bk_error *error);
     size_t faces;
     bool has_polygons;
-    double low[3], high[3];
+    vector low, high;
+    vector margin; // in steps, below `low`
+    float scale;   // steps to a unit
     bk_cells *cells;
 };
 
-static double coordinate(const transform *place, int axis, struct aiVector3D vertex) {
-    const double *row = place->at[axis];
-    return row[0] * vertex.x + row[1] * vertex.y + (row[2] * vertex.z + row[3]);
+static inline vector turn(transform place, float x, float y, float z) {
+    return place.x * x + place.y * y + place.z * z;
 }
 
-static bk_status walk_node(walk *state, const struct aiNode *node, const transform *outer,
-                           int depth, bk_error *error) {
+static inline vector locate(transform place, struct aiVector3D vertex) {
+    return turn(place, vertex.x, vertex.y, vertex.z) + place.shift;
+}
+
+static inline vector choose(whole_vector first, vector a, vector b) {
+    return (vector)((first & (whole_vector)a) | (~first & (whole_vector)b));
+}
+
+static bk_status walk_node(walk *state, const struct aiNode *node, transform outer, int depth,
+                           bk_error *error) {
     if (depth > MAX_DEPTH) {
         return BK_FAIL(error, BK_ERROR_LIMIT, "nests deeper than the limit of %d", MAX_DEPTH);
     }
     const struct aiMatrix4x4 *own = &node->mTransformation;
-    const double columns[4][3] = {{own->a1, own->b1, own->c1},
-                                  {own->a2, own->b2, own->c2},
-                                  {own->a3, own->b3, own->c3},
-                                  {own->a4, own->b4, own->c4}};
-    transform place;
-    for (int axis = 0; axis < 3; axis++) {
-        const double *row = outer->at[axis];
-        for (int i = 0; i < 4; i++) {
-            place.at[axis][i] = row[0] * columns[i][0] + row[1] * columns[i][1] +
-                                row[2] * columns[i][2] + (i == 3 ? row[3] : 0);
-        }
-    }
+    const transform place = {turn(outer, own->a1, own->b1, own->c1),
+                             turn(outer, own->a2, own->b2, own->c2),
+                             turn(outer, own->a3, own->b3, own->c3),
+                             turn(outer, own->a4, own->b4, own->c4) + outer.shift};
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         if (node->mMeshes[i] < state->scene->mNumMeshes) {
-            BK_TRY(state->visit(state, state->scene->mMeshes[node->mMeshes[i]], &place, error));
+            BK_TRY(state->visit(state, state->scene->mMeshes[node->mMeshes[i]], place, error));
         }
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
-        BK_TRY(walk_node(state, node->mChildren[i], &place, depth + 1, error));
+        BK_TRY(walk_node(state, node->mChildren[i], place, depth + 1, error));
     }
     return BK_OK;
 }
 
-static bk_status count_faces(walk *state, const struct aiMesh *mesh, const transform *place,
+static bk_status count_faces(walk *state, const struct aiMesh *mesh, transform place,
                              bk_error *error) {
     (void)place;
     state->faces += mesh->mNumFaces;
@@ -71,102 +75,88 @@ static bk_status count_faces(walk *state, const struct aiMesh *mesh, const trans
 }
 
 // Only corners of faces count: files often keep stray vertices.
-static bk_status measure(walk *state, const struct aiMesh *mesh, const transform *place,
-                         bk_error *error) {
-    walk seen = *state;
-    double sum = 0;
+static bk_status measure(walk *state, const struct aiMesh *mesh, transform place, bk_error *error) {
+    vector low = state->low, high = state->high, zero_if_finite = {0};
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        const struct aiFace *face = &mesh->mFaces[i];
-        seen.has_polygons |= face->mNumIndices > 3;
-        for (unsigned corner = 0; face->mNumIndices >= 3 && corner < face->mNumIndices; corner++) {
-            unsigned vertex = face->mIndices[corner];
+        const struct aiFace face = mesh->mFaces[i];
+        state->has_polygons |= face.mNumIndices > 3;
+        for (unsigned corner = 0; face.mNumIndices >= 3 && corner < face.mNumIndices; corner++) {
+            unsigned vertex = face.mIndices[corner];
             if (vertex >= mesh->mNumVertices || !mesh->mVertices) {
                 return BK_FAIL(error, BK_ERROR_INPUT, "a face uses vertex %u, but there are %u",
                                vertex, mesh->mNumVertices);
             }
-            double x = coordinate(place, 0, mesh->mVertices[vertex]);
-            double y = coordinate(place, 1, mesh->mVertices[vertex]);
-            double z = coordinate(place, 2, mesh->mVertices[vertex]);
-            const double at[3] = {x, y, z};
-            for (int axis = 0; axis < 3; axis++) {
-                seen.low[axis] = at[axis] < seen.low[axis] ? at[axis] : seen.low[axis];
-                seen.high[axis] = at[axis] > seen.high[axis] ? at[axis] : seen.high[axis];
-            }
-            sum += x + y + z;
+            vector at = locate(place, mesh->mVertices[vertex]);
+            low = choose(at < low, at, low);
+            high = choose(at > high, at, high);
+            zero_if_finite += at * 0;
         }
     }
-    *state = seen;
-    return isfinite(sum) ? BK_OK : BK_FAIL(error, BK_ERROR_INPUT, "a vertex is NaN or infinite");
+    state->low = low;
+    state->high = high;
+    return zero_if_finite[0] + zero_if_finite[1] + zero_if_finite[2] == 0
+               ? BK_OK
+               : BK_FAIL(error, BK_ERROR_INPUT, "a vertex is NaN or infinite");
 }
 
-static int32_t snap(double steps, int32_t cells) {
-    int32_t at = bk_clamp((int32_t)(steps + 0.5), 0, cells * BK_CELL_STEPS);
-    int32_t plane = (at + SNAP) & -BK_CELL_STEPS;
-    return at - plane <= SNAP ? plane : at;
-}
-
-static bk_status draw(walk *state, const struct aiMesh *mesh, const transform *place,
-                      bk_error *error) {
+static bk_status draw(walk *state, const struct aiMesh *mesh, transform place, bk_error *error) {
     (void)error;
     const bk_cells cells = *state->cells;
-    const transform to_steps = *place;
+    const vector low = state->low, margin = state->margin + 0.5F;
+    const float scale = state->scale;
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        const struct aiFace *face = &mesh->mFaces[i];
-        if (face->mNumIndices != 3) {
+        const struct aiFace face = mesh->mFaces[i];
+        if (face.mNumIndices != 3) {
             continue;
         }
         bk_point corners[3];
         for (int corner = 0; corner < 3; corner++) {
-            struct aiVector3D vertex = mesh->mVertices[face->mIndices[corner]];
-            for (int axis = 0; axis < 3; axis++) {
-                corners[corner].at[axis] =
-                    snap(coordinate(&to_steps, axis, vertex), cells.size[axis]);
-            }
+            vector at = locate(place, mesh->mVertices[face.mIndices[corner]]);
+            whole_vector steps = __builtin_convertvector((at - low) * scale + margin, whole_vector);
+            whole_vector past_plane = steps - ((steps + SNAP) & -BK_CELL_STEPS);
+            steps -= past_plane & (past_plane <= SNAP);
+            corners[corner] = (bk_point){{steps[0], steps[1], steps[2]}};
         }
         bk_cells_mark_triangle(&cells, corners);
     }
     return BK_OK;
 }
 
-// Scales `root` so that it gives steps, with the mesh in the middle of the fewest cells.
-static bk_status frame(const walk *state, int side, transform *root, bk_error *error) {
-    double longest = -1;
-    for (int axis = 0; axis < 3; axis++) {
-        longest = fmax(longest, state->high[axis] - state->low[axis]);
-    }
-    double scale = (double)side * BK_CELL_STEPS / longest;
-    if (!(scale > 0 && isfinite(scale))) {
+// Puts the mesh in the middle of the fewest cells. What sticks out is snapped back.
+static bk_status frame(walk *state, int side, bk_error *error) {
+    vector length = state->high - state->low;
+    float longest = fmaxf(length[0], fmaxf(length[1], length[2]));
+    state->scale = (float)(side * BK_CELL_STEPS) / longest;
+    if (!(state->scale > 0 && isfinite(state->scale))) {
         return BK_FAIL(error, BK_ERROR_INPUT, "%s",
-                       longest < 0 ? BK_NO_FACES : "the mesh has no size");
+                       longest < 0 ? BK_NO_FACES : "the mesh has no size, or too great a size");
     }
     for (int axis = 0; axis < 3; axis++) {
-        double length = (state->high[axis] - state->low[axis]) * scale;
-        int cells = bk_clamp((int)ceil((length - SNAP) / BK_CELL_STEPS), 1, side);
+        float steps = length[axis] * state->scale;
+        int cells = bk_max((int)ceilf((steps - SNAP) / BK_CELL_STEPS), 1);
         state->cells->size[axis] = cells;
-        for (int i = 0; i < 3; i++) {
-            root->at[axis][i] *= scale;
-        }
-        root->at[axis][3] = (cells * BK_CELL_STEPS - length) / 2 - state->low[axis] * scale;
+        state->margin[axis] = ((float)(cells * BK_CELL_STEPS) - steps) / 2;
     }
     return BK_OK;
 }
 
 bk_status bk_mesh_mark(const struct aiScene *scene, bk_up up, int side, bk_cells *cells,
                        bk_error *error) {
-    // The same turn as bk_shape_stand_up's.
-    transform root = {{{1}, {0, 1}, {0}}};
-    root.at[up][up] = 0;
-    root.at[up][2] = -1;
-    root.at[2][up] = 1;
+    // The same turns as bk_shape_stand_up's.
+    const transform root = (const transform[]){
+        [BK_UP_X] = {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
+        [BK_UP_Y] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+        [BK_UP_Z] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    }[up];
     walk state = {scene, count_faces, .low = {INFINITY, INFINITY, INFINITY},
                   .high = {-INFINITY, -INFINITY, -INFINITY}, .cells = cells};
-    BK_TRY(walk_node(&state, scene->mRootNode, &root, 0, error));
+    BK_TRY(walk_node(&state, scene->mRootNode, root, 0, error));
     state.visit = measure;
-    BK_TRY(walk_node(&state, scene->mRootNode, &root, 0, error));
-    BK_TRY(frame(&state, side, &root, error));
+    BK_TRY(walk_node(&state, scene->mRootNode, root, 0, error));
+    BK_TRY(frame(&state, side, error));
     if (state.has_polygons && !aiApplyPostProcessing(scene, aiProcess_Triangulate)) {
         return BK_FAIL(error, BK_ERROR_INPUT, "its polygons cannot be cut into triangles");
     }
     state.visit = draw;
-    return walk_node(&state, scene->mRootNode, &root, 0, error);
+    return walk_node(&state, scene->mRootNode, root, 0, error);
 }
