@@ -5,7 +5,7 @@
 # make lint       clang-format, clang-tidy and shellcheck
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -ftree-vectorize -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -13,15 +13,29 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(if $(CI),-Werror)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-math-errno $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-math-errno -ffp-contract=off $(CPPFLAGS) $(CFLAGS)
 LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lcgif -lm -pthread
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LIBRARY := $(call objects,$(wildcard src/*/*.c src/*/*/*.c))
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+SETS_x86_64 := avx512 avx2
+SETS_aarch64 := neon
+KERNEL_SETS := $(wildcard $(patsubst %,src/kernel/sets/%_*.c,portable $(SETS_$(MACHINE))))
+SOURCES := $(filter-out src/kernel/sets/%,$(wildcard src/*/*.c src/*/*/*.c)) $(KERNEL_SETS)
+LIBRARY := $(call objects,$(SOURCES))
 COMMAND := $(call objects,$(wildcard cli/*.c))
 SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+
+# Only a kernel set's own file may use its instructions; src/kernel/select.c picks at run time.
+AVX512 := -mavx512f -mavx512bw -mavx512vl -mfma
+FLAGS_avx512_fp32 := $(AVX512)
+FLAGS_avx512_bf16 := $(AVX512) -mavx512bf16
+FLAGS_avx512_integer := $(AVX512) -mavx512vnni
+FLAGS_avx2_fp32 := -mavx2 -mfma
+FLAGS_avx2_integer := -mavx2
+flags_of = $(FLAGS_$(basename $(notdir $(1))))
 
 .PHONY: all clean check sanitized
 all: $(BUILD)/bricks $(BUILD)/libbricks.a
@@ -29,7 +43,9 @@ all: $(BUILD)/bricks $(BUILD)/libbricks.a
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(COMPILE) -MMD -MP -c $< -o $@
+	@$(COMPILE) $(call flags_of,$<) -MMD -MP -c $< -o $@
+
+$(BUILD)/src/model/builtin.o: models/classifier.safetensors
 
 $(BUILD)/libbricks.a: $(LIBRARY)
 	@rm -f $@

@@ -2,6 +2,8 @@
 #ifndef BK_CLI_COMMANDS_H
 #define BK_CLI_COMMANDS_H
 
+int cli_eval(int argc, char **argv);
+int cli_model(int argc, char **argv);
 int cli_shape(int argc, char **argv);
 
 #endif

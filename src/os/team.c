@@ -128,3 +128,34 @@ void bk_team_run(bk_team *team, int count, bk_team_job *job, void *context) {
     take_jobs(team, 0);
     await(team, &team->rounds_finished, team->rounds_started);
 }
+
+typedef struct {
+    const int64_t *weights;
+    int order[BK_MAX_WEIGHED_JOBS];
+    bk_team_job *job;
+    void *context;
+} weighed_jobs;
+
+static int heavier_first(const void *a, const void *b, void *context) {
+    const int64_t *weights = ((const weighed_jobs *)context)->weights;
+    int64_t difference = weights[*(const int *)b] - weights[*(const int *)a];
+    return (difference > 0) - (difference < 0);
+}
+
+static void take_in_order(void *context, int position, int worker) {
+    const weighed_jobs *jobs = context;
+    jobs->job(jobs->context, jobs->order[position], worker);
+}
+
+void bk_team_run_weighed(bk_team *team, int count, const int64_t *weights, bk_team_job *job,
+                         void *context) {
+    weighed_jobs jobs = {.weights = weights, .job = job, .context = context};
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (weights[i]) {
+            jobs.order[kept++] = i;
+        }
+    }
+    qsort_r(jobs.order, kept, sizeof *jobs.order, heavier_first, &jobs);
+    bk_team_run(team, kept, take_in_order, &jobs);
+}

@@ -1,0 +1,84 @@
+// Finds how large each unit's output gets, so that its eight bits are spent well.
+#include "base/numbers.h"
+#include "nca/run.h"
+#include "os/fail.h"
+#include <bricks/generate.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SHAPES = 140, STEPS = 60 };
+
+// A run whose activations are looked at block by block.
+static void watch_run(bk_run *run, float *activations, float *ranges) {
+    const bk_engine *engine = run->shop.engine;
+    bk_workspace *space = run->shop.spaces;
+    size_t layer_size = (size_t)BK_BLOCK_BRICKS * engine->wide;
+    int width = engine->rule.width;
+    for (int step = 0; step < STEPS; step++) {
+        const bk_word *messages = run->messages[step & 1];
+        bk_block_buffers buffers = {
+            messages,    messages,
+            run->states, run->messages[~step & 1],
+            space->sums, {(bk_word *)activations, (bk_word *)activations + layer_size}};
+        for (int index = 0; index < bk_block_count(&run->assembly); index++) {
+            bk_block_plan(&space->block, &run->assembly, index, step, false);
+            bk_block_advance(engine, &space->block, &buffers);
+            for (int layer = 0; layer < 2; layer++) {
+                float *range = ranges + layer * width;
+                for (int row = 0; row < space->block.rows; row++) {
+                    const float *values = activations + layer * layer_size + row * engine->wide;
+                    for (int unit = 0; unit < width; unit++) {
+                        range[unit] = values[unit] > range[unit] ? values[unit] : range[unit];
+                    }
+                }
+            }
+        }
+    }
+}
+
+static bk_status find_ranges(const bk_model *model, const bk_dataset *data, uint64_t seed,
+                             float *ranges, bk_error *error) {
+    bk_engine engine;
+    bk_workshop shop = {&engine};
+    bk_status status = bk_engine_init(&engine, model, NULL, false, error);
+    status = status ? status : bk_workspaces_create(&engine, 1, &shop.spaces, error);
+    float *activations = bk_words_allocate((size_t)2 * BK_BLOCK_BRICKS * engine.wide);
+    status = status || activations ? status : BK_FAIL_MEMORY(error);
+    int64_t shapes = bk_dataset_count(data);
+    for (int i = 0, count = bk_min((int)shapes, SHAPES); i < count && status == BK_OK; i++) {
+        bk_run_options options = {bk_random_key(seed, i), .fire_rate = 1,
+                                  .faults = i % 3 ? 0 : 0.15};
+        bk_run run = {0};
+        bk_shape *shape = NULL;
+        status = bk_shape_turn(bk_dataset_shape(data, (int)(shapes * i / count)), i % 4, false,
+                               &shape, error);
+        status = status ? status : bk_run_init(&run, shop, shape, &options, error);
+        if (status == BK_OK) {
+            watch_run(&run, activations, ranges);
+        }
+        bk_run_release(&run);
+        bk_shape_free(shape);
+    }
+    free(activations);
+    bk_workspaces_free(shop.spaces, 1);
+    bk_engine_free(&engine);
+    return status;
+}
+
+bk_status bk_model_quantise(const bk_model *model, const bk_dataset *data, uint64_t seed,
+                            bk_model **integer, bk_error *error) {
+    if (!model->parameters) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "%s: is in integers already", model->source);
+    }
+    bk_dataset *generated = NULL;
+    if (!data) {
+        BK_TRY(bk_generate_dataset(SHAPES, seed, &generated, error));
+    }
+    float *ranges = calloc(2 * (size_t)model->rule.width, sizeof *ranges);
+    bk_status status = ranges ? find_ranges(model, data ? data : generated, seed, ranges, error)
+                              : BK_FAIL_MEMORY(error);
+    status = status ? status : bk_model_quantise_to(model, ranges, integer, error);
+    free(ranges);
+    bk_dataset_free(generated);
+    return bk_error_in(error, status, model->source);
+}
