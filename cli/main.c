@@ -3,7 +3,9 @@
 
 int main(int argc, char **argv) {
     static const cli_command commands[] = {
+        {"classify", "watch the bricks of a shape agree on what they are", cli_classify},
         {"eval", "score a model on a data set", cli_eval},
+        {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},
         {"model", "describe or convert a model", cli_model},
         {0},

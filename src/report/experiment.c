@@ -1,0 +1,94 @@
+#include "report/study.h"
+
+#include "os/fail.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bk_status write_index(bk_study *study);
+
+static const struct {
+    const char *name, *page, *title, *about;
+    bk_status (*write)(bk_study *study);
+} experiments[] = {
+    {"accuracy", "accuracy.html", "Accuracy by step and class",
+     "How soon the bricks agree, and on what. This is the paper's Fig. 3A.", bk_study_accuracy},
+    {"faults", "faults.html", "Silent bricks and lost messages",
+     "What is left of the accuracy when parts fail. This is the paper's Fig. 3B to D.",
+     bk_study_faults},
+    {"altered", "altered.html", "Altered shapes",
+     "Whether a shape is still known after a change. This is the paper's Fig. 2E to H.",
+     bk_study_altered},
+    {"channels", "channels.html", "Hidden channels over time",
+     "The patterns that the bricks lay down to find where they are. This is the paper's Fig. 4.",
+     bk_study_channels},
+    {"all", "index.html", "Experiments",
+     "The paper's simulated results, repeated. Each page links to its data as CSV.", write_index},
+};
+
+static bk_status write_index(bk_study *study) {
+    for (int i = 0; i < BK_EXPERIMENT_ALL; i++) {
+        bk_page_markup(&study->page, "<h2><a href='%s'>%s</a></h2>\n", experiments[i].page,
+                       experiments[i].title);
+        bk_page_text(&study->page, "p", "%s", experiments[i].about);
+    }
+    return BK_OK;
+}
+
+bk_experiment_options bk_experiment_defaults(void) {
+    bk_experiment_options options = {.generated = 20, .eval = bk_eval_defaults()};
+    options.eval.trials = 5;
+    return options;
+}
+
+const char *bk_experiment_name(bk_experiment experiment) {
+    return experiments[experiment].name;
+}
+
+const char *bk_experiment_page(bk_experiment experiment) {
+    return experiments[experiment].page;
+}
+
+// With its parents.
+static bk_status make_folder(const char *folder, bk_error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", folder);
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
+        return BK_FAIL(error, BK_ERROR_IO, "%s: cannot make the folder: %s", folder,
+                       strerror(errno));
+    }
+    return BK_OK;
+}
+
+static bk_status write_page(bk_study *study, int which, const char *folder) {
+    BK_TRY(bk_page_open(&study->page, folder, experiments[which].page, experiments[which].title,
+                        study->error));
+    bk_page_text(&study->page, "p", "%s", experiments[which].about);
+    bk_study_describe(study);
+    return bk_page_close(&study->page, experiments[which].write(study));
+}
+
+bk_status bk_experiment_run(bk_experiment experiment, const bk_experiment_options *options,
+                            const char *folder, bk_error *error) {
+    int steps = options->eval.steps;
+    if ((unsigned)experiment > BK_EXPERIMENT_ALL || !options->models[0]) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "an experiment needs a known name and a model");
+    }
+    if (steps < 1 || steps > BK_MAX_EXPERIMENT_STEPS) {
+        return BK_FAIL(error, BK_ERROR_LIMIT, "an experiment runs for 1 to %d steps, not %d",
+                       BK_MAX_EXPERIMENT_STEPS, steps);
+    }
+    bk_study study;
+    bk_status status = bk_study_open(&study, options, error);
+    status = status ? status : make_folder(folder, error);
+    int first = experiment == BK_EXPERIMENT_ALL ? 0 : (int)experiment;
+    for (int which = first; which <= (int)experiment && status == BK_OK; which++) {
+        status = write_page(&study, which, folder);
+    }
+    bk_study_close(&study);
+    return status;
+}
