@@ -370,8 +370,8 @@ static void built_catamaran(bk_sculpture *s) {
 }
 
 const bk_kind bk_boat_kinds[] = {
-    {12, warship, 14},   {3, liner, 10},        {9, freighter, 10},   {2, aircraft_carrier, 10},
-    {4, submarine, 6},   {9, sailing_boat, 10}, {10, tall_ship, 25},  {2, galley, 20},
-    {7, rowing_boat, 8}, {9, speedboat, 12},    {7, workboat, 12},    {2, houseboat, 8},
-    {2, catamaran, 8},   {13, built_boat},      {9, built_catamaran}, {0},
+    {warship, 12, 14},   {liner, 3, 10},        {freighter, 9, 10},   {aircraft_carrier, 2, 10},
+    {submarine, 4, 6},   {sailing_boat, 9, 10}, {tall_ship, 10, 25},  {galley, 2, 20},
+    {rowing_boat, 7, 8}, {speedboat, 9, 12},    {workboat, 7, 12},    {houseboat, 2, 8},
+    {catamaran, 2, 8},   {built_boat, 13},      {built_catamaran, 9}, {0},
 };

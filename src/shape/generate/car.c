@@ -198,7 +198,7 @@ static void built_car(bk_sculpture *s) {
 }
 
 const bk_kind bk_car_kinds[] = {
-    {32, saloon, 14},    {15, hatchback, 12}, {9, convertible, 20},
-    {6, pickup, 10},     {5, van, 8},         {6, stubby_car, 14},
-    {8, racing_car, 25}, {19, built_car},     {0},
+    {saloon, 32, 14},    {hatchback, 15, 12}, {convertible, 9, 20},
+    {pickup, 6, 10},     {van, 5, 8},         {stubby_car, 6, 14},
+    {racing_car, 8, 25}, {built_car, 19},     {0},
 };

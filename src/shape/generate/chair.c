@@ -240,6 +240,6 @@ static void built_chair(bk_sculpture *s) {
 }
 
 const bk_kind bk_chair_kinds[] = {
-    {32, dining_chair, 10}, {16, office_chair, 18}, {16, armchair, 12}, {6, tub_chair, 12},
-    {6, lounger, 12},       {4, stool, 8},          {20, built_chair},  {0},
+    {dining_chair, 32, 10}, {office_chair, 16, 18}, {armchair, 16, 12}, {tub_chair, 6, 12},
+    {lounger, 6, 12},       {stool, 4, 8},          {built_chair, 20},  {0},
 };

@@ -131,11 +131,11 @@ static void built_guitar(bk_sculpture *s) {
 }
 
 const bk_kind bk_guitar_kinds[] = {
-    {17, acoustic_guitar, 12},
-    {39, electric_guitar, 16},
-    {15, pointed_guitar, 16},
-    {4, round_guitar, 10},
-    {5, leaning_guitar, 10},
-    {20, built_guitar},
+    {acoustic_guitar, 17, 12},
+    {electric_guitar, 39, 16},
+    {pointed_guitar, 15, 16},
+    {round_guitar, 4, 10},
+    {leaning_guitar, 5, 10},
+    {built_guitar, 20},
     {0},
 };

@@ -232,6 +232,6 @@ static void built_house(bk_sculpture *s) {
 }
 
 const bk_kind bk_house_kinds[] = {
-    {21, cottage, 10},       {22, winged_house, 10}, {12, bungalow, 10}, {13, town_house, 25},
-    {11, stepped_house, 12}, {3, round_house, 25},   {18, built_house},  {0},
+    {cottage, 21, 10},       {winged_house, 22, 10}, {bungalow, 12, 10}, {town_house, 13, 25},
+    {stepped_house, 11, 12}, {round_house, 3, 25},   {built_house, 18},  {0},
 };

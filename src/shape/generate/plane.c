@@ -217,11 +217,11 @@ static void built_plane(bk_sculpture *s) {
 }
 
 const bk_kind bk_plane_kinds[] = {
-    {30, airliner, 14},
-    {24, fighter, 14},
-    {22, propeller_plane, 14},
-    {2, twin_boom, 14},
-    {2, flying_wing, 14},
-    {20, built_plane},
+    {airliner, 30, 14},
+    {fighter, 24, 14},
+    {propeller_plane, 22, 14},
+    {twin_boom, 2, 14},
+    {flying_wing, 2, 14},
+    {built_plane, 20},
     {0},
 };

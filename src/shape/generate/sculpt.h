@@ -49,8 +49,8 @@ typedef struct {
 
 // One sub-type of a class. A class is a list of them that ends with a share of zero.
 typedef struct {
-    int share; // the shares of a class add up to 100
     void (*make)(bk_sculpture *s);
+    int share;     // the shares of a class add up to 100
     int roughness; // the most places that are roughened, per hundred cells of the bounding box
 } bk_kind;
 

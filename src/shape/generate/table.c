@@ -200,6 +200,6 @@ static void large_built_table(bk_sculpture *s) {
 }
 
 const bk_kind bk_table_kinds[] = {
-    {40, legged_table, 2}, {11, pedestal_table, 3}, {9, trestle_table, 2},   {8, panel_table, 2},
-    {4, plinth_table, 2},  {16, small_built_table}, {12, large_built_table}, {0},
+    {legged_table, 40, 2}, {pedestal_table, 11, 3}, {trestle_table, 9, 2},   {panel_table, 8, 2},
+    {plinth_table, 4, 2},  {small_built_table, 16}, {large_built_table, 12}, {0},
 };
