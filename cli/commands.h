@@ -8,4 +8,6 @@ int cli_classify(int argc, char **argv);
 int cli_experiment(int argc, char **argv);
 int cli_shape(int argc, char **argv);
 
+int cli_train(int argc, char **argv);
+
 #endif

@@ -6,6 +6,7 @@ int main(int argc, char **argv) {
         {"classify", "watch the bricks of a shape agree on what they are", cli_classify},
         {"eval", "score a model on a data set", cli_eval},
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
+        {"train", "train a rule", cli_train},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},
         {"model", "describe or convert a model", cli_model},
         {0},

@@ -1,0 +1,130 @@
+#include "train/recipe.h"
+
+#include "base/numbers.h"
+#include "model/model.h"
+#include "os/fail.h"
+#include "train/tune.h"
+#include <bricks/run.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+// What a chip's link carries in one message.
+enum { MESSAGE_BYTES = 32 };
+
+const char *const bk_part_names[] = {"pool",      "swaps",     "headings", "symmetry",
+                                     "stretches", "faults",    "firing",   "balance",
+                                     "muon",      "averaging", NULL};
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    bool real;
+    double low, high;
+    double by_recipe[2]; // robust, paper
+} setting;
+
+#define AT(field) #field, offsetof(bk_train_options, field)
+static const setting settings[] = {
+    {AT(recipe), false, 0, 1, {BK_RECIPE_ROBUST, BK_RECIPE_PAPER}},
+    {AT(hidden), false, 0, BK_MAX_HIDDEN, {40, 20}},
+    {AT(width), false, 1, BK_MAX_WIDTH, {BK_UNSET, BK_UNSET}},
+    {AT(batch), false, 1, BK_MAX_BATCH, {16, 10}},
+    {AT(steps), false, 0, BK_MAX_TRAIN_STEPS, {0, 0}},
+    {AT(without), false, 0, (1 << BK_PARTS) - 1, {0, 0}},
+    {AT(bf16), false, 0, 1, {1, 1}},
+    {AT(learning_rate), true, 0, 1e38, {2e-3, 1e-4}},
+    {AT(generated), true, 0, 1, {0, 0}},
+    {AT(holdout), true, 0, 0.5, {0.05, 0.05}},
+};
+
+static double get(const bk_train_options *options, const setting *which) {
+    const void *field = (const char *)options + which->offset;
+    return which->real ? *(const double *)field : *(const int *)field;
+}
+
+static bk_status set(bk_train_options *options, const setting *which, double value,
+                     bk_error *error) {
+    if (!(value >= which->low && value <= which->high)) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "the setting %s is from %g to %g, not %g",
+                       which->name, which->low, which->high, value);
+    }
+    void *field = (char *)options + which->offset;
+    if (which->real) {
+        *(double *)field = value;
+    } else {
+        *(int *)field = (int)value;
+    }
+    return BK_OK;
+}
+
+bk_train_options bk_train_defaults(void) {
+    return (bk_train_options){BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET,
+                              BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET};
+}
+
+bk_status bk_recipe_complete(bk_train_options *options, int classes, bool has_data,
+                             bk_error *error) {
+    bk_recipe recipe = options->recipe == BK_RECIPE_PAPER ? BK_RECIPE_PAPER : BK_RECIPE_ROBUST;
+    options->generated = has_data ? options->generated : 1;
+    for (const setting *which = settings; which < settings + BK_LENGTH(settings); which++) {
+        double value = get(options, which);
+        value = value == BK_UNSET ? which->by_recipe[recipe] : value;
+        if (value == BK_UNSET) { // only the width, which follows from the settings before it
+            value = bk_rule_of_paper(options->hidden, classes).width;
+        }
+        BK_TRY(set(options, which, value, error));
+    }
+    if (options->threads < 0 || options->threads > BK_MAX_THREADS) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "the threads are from 0 to %d", BK_MAX_THREADS);
+    }
+    if (options->without && !bk_is_robust(options)) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT, "only the robust recipe has parts to leave out");
+    }
+    return BK_OK;
+}
+
+bk_rule bk_recipe_rule(const bk_train_options *options, int classes) {
+    bk_rule rule = bk_rule_of_paper(options->hidden, classes);
+    rule.width = options->width;
+    if (bk_is_robust(options)) {
+        rule.sent = bk_min(rule.channels, MESSAGE_BYTES);
+        rule.gain = TUNE("GAIN", 0.5F);
+        rule.leak = TUNE("LEAK", 0.125F);
+        rule.holds = true;
+    }
+    return rule;
+}
+
+json_t *bk_recipe_to_json(const bk_train_options *options) {
+    // The seed is text, because JSON's integers stop short of 2^64.
+    json_t *saved = json_pack("{so}", "seed", json_sprintf("%" PRIu64, options->seed));
+    for (const setting *which = settings; which < settings + BK_LENGTH(settings); which++) {
+        json_object_set_new(saved, which->name, json_real(get(options, which)));
+    }
+    return saved;
+}
+
+bk_status bk_recipe_adopt(bk_train_options *options, const json_t *saved, bk_error *error) {
+    for (const setting *which = settings; which < settings + BK_LENGTH(settings); which++) {
+        const json_t *number = json_object_get(saved, which->name);
+        double given = get(options, which);
+        BK_TRY(
+            set(options, which, json_is_number(number) ? json_number_value(number) : NAN, error));
+        if (given != BK_UNSET && given != get(options, which)) {
+            return which == settings
+                       ? BK_FAIL(error, BK_ERROR_INPUT, "was trained with the %s recipe",
+                                 bk_recipe_names[options->recipe])
+                       : BK_FAIL(error, BK_ERROR_INPUT, "was trained with %s %g, not %g",
+                                 which->name, get(options, which), given);
+        }
+    }
+    const char *text = json_string_value(json_object_get(saved, "seed"));
+    uint64_t seed = strtoull(text ? text : "", NULL, 10);
+    if (options->seed && options->seed != seed) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "was trained with seed %" PRIu64 ", not %" PRIu64,
+                       seed, options->seed);
+    }
+    options->seed = seed;
+    return BK_OK;
+}

@@ -1,0 +1,261 @@
+#include "train/trainer.h"
+
+#include "base/numbers.h"
+#include "os/clock.h"
+#include "os/fail.h"
+#include "train/tune.h"
+#include <bricks/eval.h>
+#include <bricks/generate.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WEIGHT_STREAM, SPLIT_STREAM, UPDATE_STREAM, SUM_JOBS = 16 };
+
+static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
+    int batch = trainer->options.batch;
+    trainer->share_count = bk_min(batch, BK_MAX_SHARES);
+    int threads = bk_min(bk_team_threads(trainer->options.threads), trainer->share_count);
+    BK_TRY(bk_team_create(threads, &trainer->team, error));
+    trainer->tapes = calloc(threads, sizeof(bk_tape *));
+    trainer->samples = calloc(batch, sizeof *trainer->samples);
+    bool allocated = trainer->tapes && trainer->samples;
+    for (int i = 0; i < threads && allocated; i++) {
+        trainer->tapes[i] = bk_tape_create(&trainer->engine);
+        allocated = trainer->tapes[i];
+    }
+    for (int i = 0; i < trainer->share_count && allocated; i++) {
+        trainer->shares[i].gradient = calloc(trainer->optimiser.count, sizeof(float));
+        allocated = trainer->shares[i].gradient;
+    }
+    return allocated ? BK_OK : BK_FAIL_MEMORY(error);
+}
+
+static bk_status set_up(bk_trainer *trainer, const bk_dataset *data, bk_error *error) {
+    bk_train_options *options = &trainer->options;
+    int classes = data ? bk_dataset_class_count(data) : BK_PAPER_CLASSES;
+    BK_TRY(bk_recipe_complete(options, classes, data, error));
+    BK_TRY(bk_supply_init(&trainer->supply, data, options,
+                          bk_random_key(options->seed, SPLIT_STREAM), error));
+    bk_rule rule = bk_recipe_rule(options, classes);
+    BK_TRY(bk_model_create(&rule, &trainer->supply.classes, false, "the trained model",
+                           &trainer->model, error));
+    trainer->model->recipe = options->recipe;
+    trainer->model->shape_side = trainer->supply.side;
+    bk_optimiser *optimiser = &trainer->optimiser;
+    BK_TRY(bk_optimiser_init(optimiser, options, &rule, bk_random_key(options->seed, WEIGHT_STREAM),
+                             error));
+    memcpy(trainer->model->parameters, optimiser->weights, optimiser->count * sizeof(float));
+    const bk_kernels *kernels;
+    BK_TRY(bk_kernels_pick(options->bf16 ? BK_BF16 : BK_FP32, &kernels, error));
+    BK_TRY(bk_engine_init(&trainer->engine, trainer->model, kernels, true, error));
+    BK_TRY(bk_pool_init(&trainer->pool, &trainer->supply, &trainer->engine, error));
+    return create_workers(trainer, error);
+}
+
+bk_status bk_trainer_create(const bk_dataset *data, const bk_train_options *options,
+                            bk_trainer **trainer, bk_error *error) {
+    bk_trainer *made = calloc(1, sizeof *made);
+    if (!made) {
+        return BK_FAIL_MEMORY(error);
+    }
+    made->options = options ? *options : bk_train_defaults();
+    bk_status status = set_up(made, data, error);
+    if (status != BK_OK) {
+        bk_trainer_free(made);
+        return status;
+    }
+    *trainer = made;
+    return BK_OK;
+}
+
+void bk_trainer_free(bk_trainer *trainer) {
+    if (!trainer) {
+        return;
+    }
+    for (int i = 0; i < trainer->share_count; i++) {
+        free(trainer->shares[i].gradient);
+    }
+    for (int i = 0; trainer->samples && i < trainer->options.batch; i++) {
+        bk_assembly_free(&trainer->samples[i].assembly);
+    }
+    for (int i = 0; trainer->tapes && i < bk_team_size(trainer->team); i++) {
+        bk_tape_free(trainer->tapes[i]);
+    }
+    free(trainer->samples);
+    free(trainer->tapes);
+    free(trainer->log);
+    bk_team_free(trainer->team);
+    bk_pool_free(&trainer->pool);
+    bk_engine_free(&trainer->engine);
+    bk_optimiser_free(&trainer->optimiser);
+    bk_model_free(trainer->model);
+    bk_supply_free(&trainer->supply);
+    free(trainer);
+}
+
+static void prepare_share(void *context, int index, int worker) {
+    (void)worker;
+    bk_trainer *trainer = context;
+    bk_share *share = &trainer->shares[index];
+    uint64_t key = bk_random_key(bk_random_key(trainer->options.seed, UPDATE_STREAM),
+                                 (uint64_t)trainer->totals.updates);
+    for (int place = index; place < trainer->options.batch && !share->status;
+         place += trainer->share_count) {
+        share->status =
+            bk_pool_sample(&trainer->pool, key, place, &trainer->samples[place], &share->error);
+    }
+}
+
+static void backprop_share(void *context, int index, int worker) {
+    bk_trainer *trainer = context;
+    bk_share *share = &trainer->shares[index];
+    bk_tape *tape = trainer->tapes[worker];
+    unsigned mode = bk_denormals_flush();
+    share->loss = 0;
+    for (int place = index; place < trainer->options.batch && !share->status;
+         place += trainer->share_count) {
+        share->status =
+            bk_backprop(tape, &trainer->samples[place].rollout, &share->loss, &share->error);
+    }
+    bk_tape_collect(tape, share->gradient);
+    share->norm = bk_norm(share->gradient, trainer->optimiser.count);
+    bk_denormals_restore(mode);
+}
+
+static void add_shares(void *context, int job, int worker) {
+    (void)worker;
+    const bk_trainer *trainer = context;
+    size_t first = trainer->optimiser.count * job / SUM_JOBS;
+    size_t count = trainer->optimiser.count * (job + 1) / SUM_JOBS - first;
+    float *restrict sum = memset(trainer->optimiser.gradient + first, 0, count * sizeof *sum);
+    for (const bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
+         share++) {
+        const float *gradient = share->gradient + first;
+        float scale = share->scale;
+        for (size_t i = 0; i < count; i++) {
+            sum[i] += scale * gradient[i];
+        }
+    }
+}
+
+static void pack_matrix(void *context, int job, int worker) {
+    (void)worker;
+    bk_trainer *trainer = context;
+    bk_engine_pack(&trainer->engine, trainer->optimiser.weights, BK_MATRICES - 1 - job);
+}
+
+void bk_trainer_repack(bk_trainer *trainer) {
+    bk_team_run(trainer->team, BK_MATRICES, pack_matrix, trainer);
+}
+
+static bk_status first_failure(const bk_trainer *trainer, bk_error *error) {
+    for (const bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
+         share++) {
+        if (share->status != BK_OK) {
+            const bk_dataset *data = trainer->supply.data;
+            return BK_FAIL(error, share->status, "%s: %s",
+                           data ? bk_dataset_source(data) : "generated shapes",
+                           share->error.message);
+        }
+    }
+    return BK_OK;
+}
+
+static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *error) {
+    bk_team_run(trainer->team, trainer->share_count, prepare_share, trainer);
+    BK_TRY(first_failure(trainer, error));
+    int64_t work[BK_MAX_SHARES] = {0};
+    for (int place = 0; place < trainer->options.batch; place++) {
+        const bk_sample *sample = &trainer->samples[place];
+        int64_t brick_steps = (int64_t)sample->assembly.count * sample->rollout.steps;
+        work[place % trainer->share_count] += brick_steps * (int64_t)(sample->assembly.fire >> 24);
+        trainer->totals.brick_steps += (double)brick_steps;
+    }
+    bk_team_run_weighed(trainer->team, trainer->share_count, work, backprop_share, trainer);
+    BK_TRY(first_failure(trainer, error));
+    // One rollout that turns chaotic must not drown the rest of the batch.
+    double limit =
+        bk_is_robust(&trainer->options) ? TUNE("CLIP", 5.0) / trainer->share_count : INFINITY;
+    *loss = 0;
+    for (bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
+         share++) {
+        if (!isfinite(share->loss + share->norm)) {
+            return BK_FAIL(
+                error, BK_ERROR_NUMERIC,
+                "the loss or its gradient is not finite at update %.0f; try a lower learning rate",
+                trainer->totals.updates + 1);
+        }
+        if (getenv("NORMS") && (int)trainer->totals.updates % 500 == 0)
+            fprintf(stderr, "%.2g:%.2g ", share->loss * 16, share->norm * 16);
+        share->scale = share->norm > limit ? (float)(limit / share->norm) : 1;
+        *loss += share->loss;
+    }
+    bk_team_run(trainer->team, SUM_JOBS, add_shares, trainer);
+    return BK_OK;
+}
+
+bk_status bk_trainer_step(bk_trainer *trainer, bk_error *error) {
+    double start = bk_clock_seconds();
+    double loss;
+    BK_TRY(find_gradient(trainer, &loss, error));
+    bk_totals *totals = &trainer->totals;
+    trainer->model->updates = (int64_t)++totals->updates;
+    bk_optimiser_step(&trainer->optimiser, trainer->model->updates, trainer->team,
+                      trainer->model->parameters);
+    if (!isfinite(bk_norm(trainer->optimiser.weights, trainer->optimiser.count))) {
+        return BK_FAIL(error, BK_ERROR_NUMERIC,
+                       "the weights are not finite after update %.0f; try a lower learning rate",
+                       totals->updates);
+    }
+    bk_trainer_repack(trainer);
+    totals->loss_sum += loss;
+    totals->loss_count++;
+    totals->seconds += bk_clock_seconds() - start;
+    return BK_OK;
+}
+
+const bk_model *bk_trainer_model(const bk_trainer *trainer) {
+    return trainer->model;
+}
+
+bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error) {
+    bk_totals *totals = &trainer->totals;
+    if (!totals->loss_count) {
+        return BK_OK;
+    }
+    bk_train_record *log = realloc(trainer->log, (size_t)(trainer->records + 1) * sizeof *log);
+    if (!log) {
+        return BK_FAIL_MEMORY(error);
+    }
+    trainer->log = log;
+    bk_eval_options options = bk_eval_defaults();
+    options.run.threads = trainer->options.threads;
+    bk_scores scores;
+    BK_TRY(bk_eval(trainer->model, trainer->supply.validation, &options, &scores, error));
+    totals->seconds += scores.seconds;
+    log[trainer->records++] = (bk_train_record){
+        totals->updates, totals->seconds, totals->loss_sum / totals->loss_count, scores.accuracy};
+    totals->loss_sum = totals->loss_count = 0;
+    bk_scores_free(&scores);
+    return BK_OK;
+}
+
+bk_train_progress bk_trainer_progress(const bk_trainer *trainer) {
+    const bk_totals *totals = &trainer->totals;
+    double last_loss = trainer->records ? trainer->log[trainer->records - 1].loss : 0;
+    return (bk_train_progress){
+        .options = trainer->options,
+        .kernels = trainer->engine.kernels->name,
+        .bf16 = trainer->engine.kernels->number == BK_BF16,
+        .training_shapes = trainer->supply.count,
+        .validation_shapes = bk_dataset_count(trainer->supply.validation),
+        .held_out = trainer->supply.held_out,
+        .updates = (int64_t)totals->updates,
+        .brick_steps = (int64_t)totals->brick_steps,
+        .seconds = totals->seconds,
+        .loss = totals->loss_count ? totals->loss_sum / totals->loss_count : last_loss,
+        .log = trainer->log,
+        .records = trainer->records,
+    };
+}

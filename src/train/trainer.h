@@ -1,0 +1,46 @@
+// What the trainer and its checkpoints share.
+#ifndef BK_TRAIN_TRAINER_H
+#define BK_TRAIN_TRAINER_H
+
+#include "train/optimiser.h"
+#include "train/pool.h"
+
+// A batch is dealt into at most this many shares. Each has its own gradient, and they are added in
+// order, so the threads cannot change the result.
+enum { BK_MAX_SHARES = 64 };
+
+typedef struct {
+    float *gradient;
+    double loss, norm;
+    float scale;
+    bk_status status;
+    bk_error error;
+} bk_share;
+
+// All doubles, so that a checkpoint keeps them as one tensor.
+typedef struct {
+    double updates, brick_steps, seconds;
+    double loss_sum, loss_count; // since the last row of the log
+} bk_totals;
+
+struct bk_trainer {
+    bk_train_options options;
+    bk_supply supply;
+    bk_model *model;
+    bk_optimiser optimiser;
+    bk_engine engine;
+    bk_pool pool;
+    bk_team *team;
+    bk_tape **tapes;    // [threads]
+    bk_sample *samples; // [batch]
+    int share_count;
+    bk_share shares[BK_MAX_SHARES];
+    bk_totals totals;
+    bk_train_record *log;
+    int records;
+};
+
+// Hands the optimiser's weights to the engine.
+void bk_trainer_repack(bk_trainer *trainer);
+
+#endif
