@@ -5,9 +5,7 @@
 
 #include "cell/integer_step.h"
 
-INLINE vword add(vword a, vword b) {
-    return a + b;
-}
+typedef vint vsum;
 
 #include "kernel/product.h"
 

@@ -1,4 +1,5 @@
-// The one matrix product. The including file supplies `dot` and `add`.
+// The one matrix product. The including file supplies `dot` and the type `vsum` that it
+// works in. (With a cast in the loop, GCC keeps each sum in two registers.)
 #ifndef BK_KERNEL_PRODUCT_H
 #define BK_KERNEL_PRODUCT_H
 
@@ -13,7 +14,7 @@ enum { TILE_ROWS = 8, NARROW_STEP = LANES / PER_WORD };
 INLINE void tile(const bk_product *p, int first, int column, int rows, int vectors) {
     const bk_word *x[TILE_ROWS];
     bk_word *y[TILE_ROWS];
-    vword sums[TILE_ROWS][TILE_VECTORS];
+    vsum sums[TILE_ROWS][TILE_VECTORS];
     UNROLLED for (int r = 0; r < rows; r++) {
         int row = bk_min(first + r, p->rows - 1);
         x[r] = p->x + p->x_stride * (p->from ? p->from[row] : row);
@@ -22,7 +23,7 @@ INLINE void tile(const bk_product *p, int first, int column, int rows, int vecto
     UNROLLED for (int v = 0; v < vectors; v++) {
         vword start = p->bias ? load(p->bias + column + v * LANES) : splat(0);
         UNROLLED for (int r = 0; r < rows; r++) {
-            sums[r][v] = start;
+            sums[r][v] = (vsum)start;
         }
     }
     const bk_word *w = p->w + column;
@@ -45,13 +46,13 @@ INLINE void tile(const bk_product *p, int first, int column, int rows, int vecto
     if (p->accumulate) {
         UNROLLED for (int r = 0; r < rows; r++) {
             UNROLLED for (int v = 0; v < vectors; v++) {
-                sums[r][v] = add(sums[r][v], load(y[r] + v * LANES));
+                sums[r][v] += (vsum)load(y[r] + v * LANES);
             }
         }
     }
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < vectors; v++) {
-            store(y[r] + v * LANES, sums[r][v]);
+            store(y[r] + v * LANES, (vword)sums[r][v]);
         }
     }
 }
@@ -97,18 +98,18 @@ static void product(const bk_product *p) {
 }
 
 static double spin(int rounds, bk_word *sink) {
-    vword sums[TILE_SUMS];
+    vsum sums[TILE_SUMS];
     vword x = load(sink);
     UNROLLED for (int i = 0; i < TILE_SUMS; i++) {
-        sums[i] = splat(sink[i]);
+        sums[i] = (vsum)splat(sink[i]);
     }
     for (int round = 0; round < rounds; round++) {
         UNROLLED for (int i = 0; i < TILE_SUMS; i++) {
-            sums[i] = dot(sums[i], sums[i], x);
+            sums[i] = dot(sums[i], (vword)sums[i], x);
         }
     }
     UNROLLED for (int i = 0; i < TILE_SUMS; i++) {
-        store(sink + i * LANES, sums[i]);
+        store(sink + i * LANES, (vword)sums[i]);
     }
     return (double)rounds * TILE_SUMS * LANES * PER_WORD;
 }

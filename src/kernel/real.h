@@ -3,9 +3,7 @@
 #ifndef BK_KERNEL_REAL_H
 #define BK_KERNEL_REAL_H
 
-INLINE vword add(vword a, vword b) {
-    return (vword)((vfloat)a + (vfloat)b);
-}
+typedef vfloat vsum;
 
 #include "kernel/product.h"
 

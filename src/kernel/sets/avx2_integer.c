@@ -3,8 +3,8 @@
 // 16-bit pairs, because AVX2's multiplication of bytes saturates.
 enum { PER_WORD = 2, MESSAGE_ZERO = 0 };
 
-INLINE vword dot(vword sum, vword x, vword w) {
-    return sum + (vword)_mm256_madd_epi16((__m256i)x, (__m256i)w);
+INLINE vint dot(vint sum, vword x, vword w) {
+    return sum + (vint)_mm256_madd_epi16((__m256i)x, (__m256i)w);
 }
 
 INLINE void store_narrow(bk_word *to, vint value) {

@@ -2,8 +2,8 @@
 
 enum { PER_WORD = 2 };
 
-INLINE vword dot(vword sum, vword x, vword w) {
-    return (vword)_mm512_dpbf16_ps((__m512)sum, (__m512bh)w, (__m512bh)x);
+INLINE vfloat dot(vfloat sum, vword x, vword w) {
+    return _mm512_dpbf16_ps(sum, (__m512bh)w, (__m512bh)x);
 }
 
 INLINE vfloat load_narrow(const bk_word *from) {

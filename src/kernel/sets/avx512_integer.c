@@ -4,7 +4,7 @@
 enum { PER_WORD = 4, MESSAGE_ZERO = 128 };
 
 // In assembly, because GCC 12 copies the sum twice around the intrinsic.
-INLINE vword dot(vword sum, vword x, vword w) {
+INLINE vint dot(vint sum, vword x, vword w) {
     __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(w));
     return sum;
 }

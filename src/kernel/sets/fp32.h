@@ -4,8 +4,8 @@
 
 enum { PER_WORD = 1 };
 
-INLINE vword dot(vword sum, vword x, vword w) {
-    return (vword)multiply_add((vfloat)x, (vfloat)w, (vfloat)sum);
+INLINE vfloat dot(vfloat sum, vword x, vword w) {
+    return multiply_add((vfloat)x, (vfloat)w, sum);
 }
 
 INLINE vfloat load_narrow(const bk_word *from) {

@@ -3,9 +3,9 @@
 enum { PER_WORD = 2, MESSAGE_ZERO = 0 };
 
 // The halves of `x` and `w` are taken apart once for a whole tile.
-INLINE vword dot(vword sum, vword x, vword w) {
-    vint low = vmlal_s16((vint)sum, vmovn_s32((vint)x), vmovn_s32((vint)w));
-    return (vword)vmlal_s16(low, vshrn_n_s32((vint)x, 16), vshrn_n_s32((vint)w, 16));
+INLINE vint dot(vint sum, vword x, vword w) {
+    vint low = vmlal_s16(sum, vmovn_s32((vint)x), vmovn_s32((vint)w));
+    return vmlal_s16(low, vshrn_n_s32((vint)x, 16), vshrn_n_s32((vint)w, 16));
 }
 
 INLINE void store_narrow(bk_word *to, vint value) {

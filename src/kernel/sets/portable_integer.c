@@ -2,8 +2,8 @@
 
 enum { PER_WORD = 1, MESSAGE_ZERO = 0 };
 
-INLINE vword dot(vword sum, vword x, vword w) {
-    return sum + x * w;
+INLINE vint dot(vint sum, vword x, vword w) {
+    return sum + (vint)(x * w);
 }
 
 INLINE void store_narrow(bk_word *to, vint value) {
