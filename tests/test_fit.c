@@ -240,6 +240,8 @@ static void damaged_meshes_are_refused(void **state) {
     for (int i = 0; i < BK_LENGTH(cases); i++) {
         assert_refused(scratch_text(cases[i][0], cases[i][1]), cases[i][2]);
     }
+    static const uint8_t unfinished[84 + 50 * 2048] = {[81] = 8};
+    assert_refused(scratch_file("a.stl", unfinished, sizeof unfinished), "ends in zeros");
 }
 
 static void shared_models_stand_upright(void **state) {

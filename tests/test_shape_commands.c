@@ -68,7 +68,9 @@ static void shapenet_gives_one_shape_a_model(void **state) {
     scratch_text("shapenet/04530566/1a/models/model_normalized.json", "{}");
     put_rod("shapenet/04530566/1ab/model.binvox", 4);
     put_rod("shapenet/03001627/2c/model.binvox", 5);
-    assert_data("shapenet", BK_SPLIT_TRAIN, "boat 2, boat 4, chair 5");
+    put_rod("shapenet/04379243/voxels/3d.binvox", 6);
+    put_rod("shapenet/04379243/voxels/4e.binvox", 7);
+    assert_data("shapenet", BK_SPLIT_TRAIN, "boat 2, boat 4, chair 5, table 6, table 7");
 }
 
 static void pack_fits_and_lists_what_it_skips(void **state) {

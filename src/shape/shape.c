@@ -110,7 +110,7 @@ static bool sort_points(bk_point **points, size_t count, const int32_t size[3]) 
 
 static bk_status from_points_in(const bk_point *points, size_t count, const bk_box *frame,
                                 bk_shape **shape, bk_error *error) {
-    bk_point *sorted = malloc(count * sizeof *sorted);
+    bk_point *sorted = calloc(count, sizeof *sorted);
     if (!sorted) {
         return BK_FAIL_MEMORY(error);
     }
@@ -275,8 +275,10 @@ bk_status bk_shape_components(const bk_shape *shape, int *count, int32_t *piece_
         return BK_FAIL_MEMORY(error);
     }
     for (int brick = 0; brick < shape->count; brick++) {
-        int32_t first = earlier[brick] = brick;
-        for (int face = 0; face < BK_FACES; face += 2) {
+        int32_t below = shape->neighbours[brick][4];
+        int32_t first = below == BK_NO_BRICK ? brick : first_of_piece(earlier, below);
+        earlier[brick] = first;
+        for (int face = 0; face <= 2; face += 2) {
             int32_t neighbour = shape->neighbours[brick][face];
             if (neighbour != BK_NO_BRICK && earlier[neighbour] != first) {
                 int32_t other = first_of_piece(earlier, neighbour);

@@ -2,6 +2,7 @@
 #include "shape/fit/cells.h"
 
 #include "base/face.h"
+#include "base/numbers.h"
 #include "os/fail.h"
 #include "shape/points.h"
 #include "shape/shape.h"
@@ -74,8 +75,11 @@ static void cover_bare_planes(const bk_cells *cells) {
     for (int x = 0; x <= cells->size[0]; x++) {
         for (int y = 0; y <= cells->size[1]; y++) {
             const uint8_t *column = bk_cells_at(cells, x, y, 0);
-            for (int z = 0; z <= cells->size[2]; z++) {
-                for (int i = 0; column[z] & IN_PLANES && i < 6; i++) {
+            for (int z = 0, top = cells->size[2]; z <= top; z++) {
+                if (!(column[z] & IN_PLANES)) {
+                    continue;
+                }
+                for (int i = 0; i < BK_LENGTH(walls_then_edges); i++) {
                     if (column[z] >> walls_then_edges[i] & 1) {
                         cover(cells, (bk_point){{x, y, z}}, walls_then_edges[i]);
                     }

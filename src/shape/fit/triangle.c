@@ -22,9 +22,11 @@ static inline int64_t normal_along(const bk_point at[3], int axis) {
 }
 
 // The three edges as seen along an axis. An edge seen end on rules nothing out.
-static inline condition *add_edges(const bk_point corners[3], int along, condition *list) {
+__attribute__((always_inline)) static inline condition *add_edges(const bk_point corners[3],
+                                                                  int along, condition *list) {
     int u = (along + 1) % 3, v = (along + 2) % 3;
     int64_t turn = normal_along(corners, along) < 0 ? -1 : 1;
+#pragma GCC unroll 3
     for (int edge = 0; edge < 3; edge++) {
         const int32_t *from = corners[edge].at, *to = corners[edge == 2 ? 0 : edge + 1].at;
         list[edge] = (condition){.rest = (from[u] == to[u]) & (from[v] == to[v])};

@@ -94,6 +94,8 @@ static bk_status list_file(survey *state, const FTSENT *entry, bk_error *error) 
     const char *name = options->class_name ? options->class_name
                        : named             ? bk_folder_class(named->fts_name)
                                            : "";
+    // ShapeNet calls every copy of a model "model...". Other files are models of their own.
+    model = strncmp(entry->fts_name, "model", 5) == 0 ? model : NULL;
     return append(state->listing, entry->fts_path, name, model ? model->fts_pathlen : 0,
                   find_problem(entry, is_shape, *name), error);
 }
@@ -142,23 +144,27 @@ static void release(bk_listed *file) {
     bk_dataset_free(file->read);
 }
 
+static bool same_model(const bk_listed *a, const bk_listed *b) {
+    return a->model_length && b->model_length &&
+           strncmp(a->path, b->path, a->model_length + 1U) == 0;
+}
+
 static void keep_one_file_a_model(survey *state) {
     bk_listed *files = state->listing->files;
-    int kept = 1;
-    for (int i = 1; i < state->listing->count; i++) {
-        bk_listed file = files[i], *last = &files[kept - 1];
-        if (!file.model_length || strncmp(file.path, last->path, file.model_length + 1U) != 0) {
-            files[kept++] = file;
-            continue;
+    int count = state->listing->count, kept = 0;
+    for (int first = 0, end; first < count; first = end) {
+        int best = first;
+        for (end = first + 1; end < count && same_model(&files[first], &files[end]); end++) {
+            best = preference(&files[end]) < preference(&files[best]) ? end : best;
         }
-        if (preference(&file) < preference(last)) {
-            bk_listed worse = *last;
-            *last = file;
-            file = worse;
+        for (int i = first; i < end; i++) {
+            if (i != best) {
+                release(&files[i]);
+            }
         }
-        release(&file);
-        state->companions++;
+        files[kept++] = files[best];
     }
+    state->companions += count - kept;
     state->listing->count = kept;
 }
 

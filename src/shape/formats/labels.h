@@ -12,8 +12,8 @@ typedef struct {
 } bk_labels;
 
 // bk_array_readers that fill a bk_labels. Classes, if there are any, are read first.
-bk_status bk_labels_read_classes(const bk_npy *array, void *labels, bk_error *error);
-bk_status bk_labels_read_array(const bk_npy *array, void *labels, bk_error *error);
+bk_status bk_labels_read_classes(const bk_npy *array, void *context, bk_error *error);
+bk_status bk_labels_read_array(const bk_npy *array, void *context, bk_error *error);
 
 // Text or CSV: a label a line under an optional header, or all labels on one line.
 bk_status bk_labels_read_text(const char *text, size_t size, bk_labels *labels, bk_error *error);

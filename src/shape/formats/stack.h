@@ -14,7 +14,7 @@ typedef struct {
 } bk_stack;
 
 // A bk_array_reader that fills a bk_stack.
-bk_status bk_stack_read(const bk_npy *array, void *stack, bk_error *error);
+bk_status bk_stack_read(const bk_npy *array, void *context, bk_error *error);
 bk_status bk_stack_shape(const bk_stack *stack, int index, bk_shape **shape, bk_error *error);
 
 #endif

@@ -43,7 +43,12 @@ bk_status bk_stl_check(bk_bytes *file, bk_error *error) {
     uint64_t declared = STL_HEADER + (uint64_t)STL_TRIANGLE * bk_bytes_u32(file->data + 80);
     if (declared <= file->size && declared > STL_HEADER) {
         file->size = (size_t)declared;
-        return BK_OK;
+        static const uint8_t zeros[1024 * STL_TRIANGLE];
+        bool unfinished = file->size > sizeof zeros &&
+                          memcmp(file->data + file->size - sizeof zeros, zeros, sizeof zeros) == 0;
+        return unfinished
+                   ? BK_FAIL(error, BK_ERROR_INPUT, "ends in zeros, as an unfinished copy does")
+                   : BK_OK;
     }
     if (!memchr(file->data, 0, file->size) || bk_bytes_unsigned(file->data, 2, true) == 0xfffe) {
         return check_text_stl(file, error);

@@ -4,6 +4,7 @@
 #include "os/text.h"
 #include <string.h>
 
+// A file that is tidy already is not written to, and so stays in the page cache alone.
 bk_status bk_lines_tidy(bk_bytes *file, size_t *count, bk_error *error) {
     const char *from = (const char *)file->data;
     BK_TRY(bk_text_begin(&from, &file->size, error));
@@ -14,12 +15,17 @@ bk_status bk_lines_tidy(bk_bytes *file, size_t *count, bk_error *error) {
             from++;
         }
         size_t length = strcspn(from, "\r\n#");
-        memmove(to, from, length);
+        if (to != from) {
+            memmove(to, from, length);
+        }
         from += length;
         from += *from == '#' ? strcspn(from, "\r\n") : 0;
         if (length) {
             to += length;
-            *to++ = '\n';
+            if (*to != '\n') {
+                *to = '\n';
+            }
+            to++;
             ++*count;
         }
     }
@@ -45,8 +51,8 @@ int64_t bk_lines_number(const char **at) {
         text++;
     }
     int64_t number = is_digit(*text) ? 0 : -1;
-    for (; is_digit(*text); text++) {
-        number = number > INT64_MAX / 100 ? number : 10 * number + *text - '0';
+    for (int digits = 0; is_digit(*text) && digits < 18; digits++) {
+        number = 10 * number + (*text++ - '0');
     }
     *at = text;
     return is_gap(*text) || *text == '\n' || *text == '\r' ? number : -1;

@@ -6,6 +6,7 @@
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,11 +45,27 @@ static void limit_process(size_t file_size) {
     alarm(BASE_SECONDS + SECONDS_PER_MIB * (unsigned)(file_size >> 20));
 }
 
+// As bk_file_read, which words the refusals. Mapping spares a copy of what only assimp reads.
+static bk_status map_file(const char *path, bk_bytes *bytes, bk_error *error) {
+    struct stat facts;
+    int file = open(path, O_RDONLY | O_NONBLOCK);
+    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size <= BK_MAX_MESH_FILE) {
+        const int access = PROT_READ | PROT_WRITE;
+        size_t size = (size_t)facts.st_size;
+        *bytes = (bk_bytes){mmap(NULL, size + 1, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size};
+        if (bytes->data != MAP_FAILED &&
+            mmap(bytes->data, size, access, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED) {
+            return BK_OK;
+        }
+    }
+    return bk_file_read(path, BK_MAX_MESH_FILE, bytes, error);
+}
+
 // The process ends after this, so nothing is released.
 static bk_status import(const char *path, const bk_format *format, bk_up up, int side,
                         bk_cells *cells, bk_error *error) {
     bk_bytes file;
-    BK_TRY(bk_file_read(path, BK_MAX_MESH_FILE, &file, error));
+    BK_TRY(map_file(path, &file, error));
     limit_process(file.size);
     BK_TRY(bk_error_in(error, format->check(&file, error), path));
     // glTF may keep its buffers in files beside it.
@@ -60,6 +78,10 @@ static bk_status import(const char *path, const bk_format *format, bk_up up, int
         aiImportFileFromMemory((char *)file.data, (unsigned)file.size, 0, format->extension + 1);
     if (!scene || !scene->mRootNode) {
         const char *cause = aiGetErrorString();
+        if (strstr(cause, "bad_alloc")) {
+            return BK_FAIL(error, BK_ERROR_LIMIT,
+                           "%s: needs far more memory than its size suggests", path);
+        }
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "%s: is damaged, or is not a mesh of its kind (%.200s)", path,
                        strstr(cause, "$$$___magic") ? "no mesh was found" : cause);

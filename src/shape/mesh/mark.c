@@ -110,6 +110,7 @@ static bk_status draw(walk *state, const struct aiMesh *mesh, transform place, b
             continue;
         }
         bk_point corners[3];
+#pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
             vector at = locate(place, mesh->mVertices[face.mIndices[corner]]);
             whole_vector steps = __builtin_convertvector((at - low) * scale + margin, whole_vector);
