@@ -6,6 +6,7 @@ int cli_eval(int argc, char **argv);
 int cli_model(int argc, char **argv);
 int cli_classify(int argc, char **argv);
 int cli_experiment(int argc, char **argv);
+int cli_replay(int argc, char **argv);
 int cli_shape(int argc, char **argv);
 
 int cli_train(int argc, char **argv);

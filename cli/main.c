@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
         {"eval", "score a model on a data set", cli_eval},
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
         {"train", "train a rule", cli_train},
+        {"replay", "check the log of real bricks against a model", cli_replay},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},
         {"model", "describe or convert a model", cli_model},
         {0},

@@ -1,0 +1,152 @@
+#include "fleet/run_log.h"
+
+#include "fleet/survey.h"
+#include "os/fail.h"
+#include "os/file.h"
+#include "os/text.h"
+#include <bricks/replay.h>
+#include <float.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// MongoDB writes some numbers as {"$numberLong": "..."} and the like. NULL for anything else.
+static const char *wrapped_number(json_t *value) {
+    void *only = json_object_size(value) == 1 ? json_object_iter(value) : NULL;
+    bool wrapped = only && strncmp(json_object_iter_key(only), "$number", strlen("$number")) == 0;
+    return json_string_value(wrapped ? json_object_iter_value(only) : value);
+}
+
+static double number_of(json_t *value) {
+    if (json_is_number(value)) {
+        return json_number_value(value);
+    }
+    const char *text = wrapped_number(value);
+    char *end = NULL;
+    double number = text ? strtod(text, &end) : NAN;
+    return end != text && !*end ? number : NAN;
+}
+
+static bool is_set(json_t *value) {
+    return json_is_true(value) || number_of(value) > 0;
+}
+
+static bk_status read_states(json_t *rows, const bk_run_log *log, bk_post *post, bk_error *error) {
+    bool whole = json_array_size(rows) == (size_t)log->cycles;
+    for (int cycle = 0; whole && cycle < log->cycles; cycle++) {
+        whole = json_array_size(json_array_get(rows, cycle)) == (size_t)log->channels;
+    }
+    if (!whole) {
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "the cell_updates of brick %lld are not %d rows of %d numbers",
+                       (long long)post->id, log->cycles, log->channels);
+    }
+    float *state = post->states = calloc((size_t)log->cycles * log->channels, sizeof *state);
+    if (!state) {
+        return BK_FAIL_MEMORY(error);
+    }
+    for (int cycle = 0; cycle < log->cycles; cycle++) {
+        for (int c = 0; c < log->channels; c++) {
+            double value = number_of(json_array_get(json_array_get(rows, cycle), c));
+            if (!(fabs(value) <= FLT_MAX)) {
+                return BK_FAIL(error, BK_ERROR_INPUT,
+                               "brick %lld has a state that is not a finite number at cycle %d",
+                               (long long)post->id, cycle);
+            }
+            *state++ = (float)value;
+        }
+    }
+    return BK_OK;
+}
+
+static bk_status read_post(json_t *object, bk_run_log *log, bk_error *error) {
+    bk_post *post = &log->posts[log->count++];
+    json_t *id = json_object_get(object, "macId");
+    const char *digits = wrapped_number(id);
+    post->id = digits ? strtoll(digits, NULL, 10) : json_integer_value(id);
+    json_t *rows = json_object_get(object, "cell_updates");
+    if (!post->id || !json_array_size(json_array_get(rows, 0))) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "post %d lacks a macId or cell_updates", log->count);
+    }
+    if (is_set(json_object_get(object, "damage_mode"))) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "brick %lld ran in damage mode, not as a classifier",
+                       (long long)post->id);
+    }
+    post->failed = is_set(json_object_get(object, "fail_state"));
+    if (log->count == 1) {
+        log->cycles = (int)json_array_size(rows);
+        log->channels = (int)json_array_size(json_array_get(rows, 0));
+    }
+    return read_states(rows, log, post, error);
+}
+
+// A brick posts again until it is answered, so the same post may come twice.
+static bk_status drop_repeats(bk_run_log *log, bk_error *error) {
+    bk_post *posts = log->posts;
+    qsort(posts, log->count, sizeof *posts, bk_compare_ids);
+    size_t size = (size_t)log->cycles * log->channels * sizeof(float);
+    for (int i = 1; i < log->count; i++) {
+        if (posts[i].id == posts[i - 1].id &&
+            memcmp(posts[i].states, posts[i - 1].states, size) != 0) {
+            return BK_FAIL(error, BK_ERROR_INPUT, "holds more than one run of brick %lld",
+                           (long long)posts[i].id);
+        }
+    }
+    int kept = 1;
+    for (int i = 1; i < log->count; i++) {
+        if (posts[i].id == posts[kept - 1].id) {
+            free(posts[i].states);
+        } else {
+            posts[kept++] = posts[i];
+        }
+    }
+    log->count = kept;
+    return BK_OK;
+}
+
+static bk_status read_posts(json_t *posts, bk_run_log *log, bk_error *error) {
+    if (!json_array_size(posts)) {
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "is not a run log: a JSON array of the bricks' posts");
+    }
+    log->posts = calloc(json_array_size(posts), sizeof *log->posts);
+    if (!log->posts) {
+        return BK_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < json_array_size(posts); i++) {
+        BK_TRY(read_post(json_array_get(posts, i), log, error));
+    }
+    return drop_repeats(log, error);
+}
+
+static bk_status parse(const char *text, size_t size, bk_run_log *log, bk_error *error) {
+    BK_TRY(bk_text_begin(&text, &size, error));
+    json_error_t cause;
+    json_t *posts = json_loadb(text, size, 0, &cause);
+    if (!posts) {
+        bool cut = json_error_code(&cause) == json_error_premature_end_of_input ||
+                   (size_t)cause.position >= size;
+        return BK_FAIL(error, BK_ERROR_INPUT, "%s: %s, on line %d",
+                       cut ? "is cut off" : "is not JSON", cause.text, cause.line);
+    }
+    bk_status status = read_posts(posts, log, error);
+    json_decref(posts);
+    return status;
+}
+
+bk_status bk_run_log_load(const char *path, bk_run_log *log, bk_error *error) {
+    *log = (bk_run_log){0};
+    bk_bytes bytes;
+    BK_TRY(bk_file_read(path, BK_MAX_LOG_BYTES, &bytes, error));
+    bk_status status = parse((const char *)bytes.data, bytes.size, log, error);
+    free(bytes.data);
+    return bk_error_in(error, status, path);
+}
+
+void bk_run_log_free(bk_run_log *log) {
+    for (int i = 0; i < log->count; i++) {
+        free(log->posts[i].states);
+    }
+    free(log->posts);
+}
