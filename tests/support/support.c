@@ -1,7 +1,5 @@
 #include "support.h"
 
-#include "base/face.h"
-#include "base/random.h"
 #include "os/file.h"
 #include <fcntl.h>
 #include <ftw.h>
@@ -81,27 +79,6 @@ const char *shared_path(const char *name) {
         skip();
     }
     return path;
-}
-
-bk_shape *random_shape(uint64_t seed, int bricks) {
-    bk_random random = bk_random_stream(seed, 0);
-    bk_point *points = calloc((size_t)bricks, sizeof *points);
-    for (int count = 1; count < bricks;) {
-        bk_point point = points[bk_random_int(&random, count / 2, count - 1)];
-        int face = bk_random_int(&random, 0, BK_FACES - 1);
-        point.at[bk_face_axis(face)] += bk_face_sign(face);
-        int other = 0;
-        while (other < count && memcmp(&points[other], &point, sizeof point) != 0) {
-            other++;
-        }
-        if (other == count) {
-            points[count++] = point;
-        }
-    }
-    bk_shape *shape = NULL;
-    assert_ok(bk_shape_from_points(points, (size_t)bricks, &shape, &test_error));
-    free(points);
-    return shape;
 }
 
 static const char *read_output(const char *name, bk_bytes *bytes) {

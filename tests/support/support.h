@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <bricks/model.h>
+#include "random.h"
 #include <cmocka.h>
 #include <jansson.h>
 
@@ -29,13 +29,6 @@ const char *scratch_file(const char *name, const void *data, size_t size);
 const char *scratch_text(const char *name, const char *text);
 // A path under ../shared. Skips the test when it is absent, so call it before allocating.
 const char *shared_path(const char *name);
-
-// A face-connected, lopsided shape.
-bk_shape *random_shape(uint64_t seed, int bricks);
-
-// Weights that are all random, for classes that are the paper's or, past seven, numbered. A leaky
-// model is like a robust one: it holds lost messages and keeps some channels to itself.
-bk_model *random_model(uint64_t seed, int hidden, int classes, bool leaky);
 
 // What a command did. It lasts until the next command.
 typedef struct {
