@@ -1,17 +1,30 @@
 // fit FOLDER: writes a bumpy ball of a million triangles in each format, then times assimp's
 // loading of it, with no post-processing, against the whole of bk_shape_load at --fit 128.
 #include "base/numbers.h"
-#include "os/clock.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <bricks/load.h>
 #include <math.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RINGS = 500, SEGMENTS = 1000, SIDE = 128, TRIALS = 5 };
+enum { RINGS = 500, SEGMENTS = 1000, SIDE = 128, TRIALS = 3 };
+
+// Of this process and its children. Both sides use one core, and other jobs disturb this less than
+// they do the clock.
+static double processor_seconds(void) {
+    double seconds = 0;
+    for (int children = 0; children < 2; children++) {
+        struct rusage used;
+        getrusage(children ? RUSAGE_CHILDREN : RUSAGE_SELF, &used);
+        seconds += (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                   1e-6 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
+    }
+    return seconds;
+}
 
 static bk_status write_ball(const char *path, bk_error *error) {
     bk_output output;
@@ -35,7 +48,7 @@ static bk_status write_ball(const char *path, bk_error *error) {
 
 // assimp runs in a fresh process each time, as it does in the library.
 static double time_assimp(const char *path, const char *format, const char *export_path) {
-    double start = bk_clock_seconds();
+    double start = processor_seconds();
     pid_t child = fork();
     if (child == 0) {
         const struct aiScene *scene = aiImportFile(path, 0);
@@ -43,7 +56,7 @@ static double time_assimp(const char *path, const char *format, const char *expo
     }
     int status = 1;
     waitpid(child, &status, 0);
-    return status == 0 ? bk_clock_seconds() - start : NAN;
+    return status == 0 ? processor_seconds() - start : NAN;
 }
 
 static bk_status compare(const char *path, bk_error *error) {
@@ -54,9 +67,9 @@ static bk_status compare(const char *path, bk_error *error) {
     for (int trial = 0; trial < TRIALS; trial++) {
         theirs = fmin(theirs, time_assimp(path, NULL, NULL));
         bk_shape *shape;
-        double start = bk_clock_seconds();
+        double start = processor_seconds();
         BK_TRY(bk_shape_load(path, &options, &shape, error));
-        ours = fmin(ours, bk_clock_seconds() - start);
+        ours = fmin(ours, processor_seconds() - start);
         bricks = bk_shape_count(shape);
         bk_shape_free(shape);
     }
