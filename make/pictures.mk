@@ -2,7 +2,7 @@
 # make docs-pictures [MODEL=FILE]            remake the README's animation
 
 GIF_SHAPE := $(or $(SHAPE),$(wildcard ../shared/data/built/table.npy),$(BUILD)/table.npy)
-README_SHAPE := --class chair --seed 1
+README_SHAPE := --class chair --seed 7
 
 .PHONY: bench-gif docs-pictures
 

@@ -82,6 +82,7 @@ static void show_steps(bk_study *study, const bk_scores *scores) {
         const char *name = study->subjects[model].name;
         lines[model] = bk_curve_line(&curves[model], name, scores[model].step_accuracy, 1,
                                      study->options->eval.steps);
+        lines[model].dashed = model > 0;
         write_curve(&table, name, "", lines[model]);
     }
     bk_page_markup(page, "<div class=abreast>");

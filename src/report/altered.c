@@ -4,6 +4,7 @@
 #include "os/fail.h"
 #include "report/alter.h"
 #include "report/gallery.h"
+#include <math.h>
 #include <stdlib.h>
 
 enum { PAIRS = 2 };
@@ -107,27 +108,39 @@ static void show_scores(bk_study *study, const batch *made, const bk_scores *bef
     bk_page_markup(page, "</table>\n");
 }
 
-// The paper scaled a plane and a table. Failing those, the examples come from both ends of the set.
-static int pick_example(const bk_study *study, const batch *made, int pair) {
-    int shapes = bk_dataset_count(made->data);
-    for (int i = 0; i < shapes && !made->kind->only; i++) {
-        if (bk_study_class_is(study, bk_dataset_label(made->data, i), pair ? "table" : "plane")) {
-            return i;
+// How well a picture of it would show the change: a low table hides its legs, and a short boat has
+// little room for a shift. The paper scaled a plane and a table.
+static double merit(const bk_study *study, const batch *made, int index, int pair) {
+    bk_box box = bk_shape_box(bk_dataset_shape(made->data, index));
+    int length = bk_max(box.size[0], box.size[1]);
+    int label = bk_dataset_label(made->data, index);
+    if (!made->kind->only && !bk_study_class_is(study, label, pair ? "table" : "plane")) {
+        return -INFINITY;
+    }
+    return bk_study_class_is(study, label, "table") ? box.size[2] - length / 2.0 : length;
+}
+
+static int pick_example(const bk_study *study, const batch *made, int pair, int taken) {
+    int best = -1;
+    for (int i = 0; i < bk_dataset_count(made->data); i++) {
+        if (i != taken &&
+            (best < 0 || merit(study, made, i, pair) > merit(study, made, best, pair))) {
+            best = i;
         }
     }
-    return pair ? shapes - 1 : 0;
+    return best;
 }
 
 static bk_status show_examples(bk_study *study, const batch *made) {
     bk_exhibit exhibits[2 * PAIRS];
-    int pairs = pick_example(study, made, 0) == pick_example(study, made, 1) ? 1 : PAIRS;
-    for (int pair = 0; pair < pairs; pair++) {
-        int index = pick_example(study, made, pair);
-        exhibits[2 * pair] = bk_exhibit_of(study, made->origins[index]);
-        exhibits[2 * pair + 1] =
+    int count = 0;
+    for (int pair = 0, index = -1; pair < bk_min(PAIRS, bk_dataset_count(made->data)); pair++) {
+        index = pick_example(study, made, pair, index);
+        exhibits[count++] = bk_exhibit_of(study, made->origins[index]);
+        exhibits[count++] =
             (bk_exhibit){bk_dataset_shape(made->data, index), study->options->eval.run, "altered"};
     }
-    return bk_gallery_compare(study, exhibits, 2 * pairs);
+    return bk_gallery_compare(study, exhibits, count);
 }
 
 static bk_status try_change(bk_study *study, batch *made, const bk_scores *before,

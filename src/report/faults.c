@@ -76,7 +76,8 @@ static void show_charts(bk_study *study, const sweep *runs) {
                                    runs->kind->percents,
                                    runs->mean[model],
                                    runs->low[model],
-                                   runs->high[model]};
+                                   runs->high[model],
+                                   .dashed = model > 0};
     }
     bk_study_chart(study, "Mean and range of the trials",
                    runs->kind->silent ? "silent bricks, %" : "lost messages, %", lines,

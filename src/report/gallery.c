@@ -22,9 +22,11 @@ static bk_status show_moment(bk_page *page, const bk_scene *scene, bk_verdict ve
     bk_view_free(&view);
     bk_page_markup(page, "<figure>");
     bk_page_image(page, canvas, 0.5, title);
-    bk_page_text(page, "figcaption", "%s: %.0f%% say %s", title,
-                 floor(100 * verdict.agreement + 1e-9),
-                 verdict.label < 0 ? "anything" : bk_palette_name(scene->palette, verdict.label));
+    bk_page_text(page, "figcaption", "%s", title);
+    if (verdict.label >= 0) {
+        bk_page_text(page, "small", "%.0f%% of %d say %s", floor(100 * verdict.agreement + 1e-9),
+                     verdict.working, bk_palette_name(scene->palette, verdict.label));
+    }
     bk_page_markup(page, "</figure>\n");
     return BK_OK;
 }

@@ -16,7 +16,7 @@ static const char head[] =
     "body{font:16px/1.5 system-ui,sans-serif;color:#202020;background:#fff;max-width:84rem;"
     "margin:2rem auto;padding:0 1.5rem;overflow-wrap:break-word}\n"
     "h1{margin-bottom:.3em}h2{margin:2em 0 .3em}h3{font-size:1em;margin:1em 0 .4em}\n"
-    "p,dl{max-width:52rem}.note,dt,figcaption{color:#555;font-size:.875em}a{color:#0b5cad}\n"
+    "p,dl{max-width:52rem}.note,dt,small{color:#555;font-size:.8em}a{color:#0b5cad}\n"
     "dl{display:grid;grid-template-columns:auto minmax(0,1fr);gap:.1em 1em;align-items:baseline}\n"
     "dd{margin:0}img{max-width:100%;height:auto}\n"
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums;display:block;"
@@ -26,7 +26,8 @@ static const char head[] =
     ".abreast{display:flex;flex-wrap:wrap;gap:0 2em;align-items:flex-start}\n"
     ".abreast>section{flex:1 1 30em;min-width:0}.abreast>img{width:26em}\n"
     ".gallery{display:flex;flex-wrap:wrap;gap:.5em}\n"
-    "figure{margin:0;width:7.4em;text-align:center;line-height:1.3}\n"
+    "figure{margin:0;width:7.4em;text-align:center;line-height:1.1}figcaption{font-size:.875em}\n"
+    ".file{display:inline-block;margin:0 1.5em .5em 0}.file+img{display:block}\n"
     ".legend span{margin-right:1em}.legend i{display:inline-block;width:.8em;height:.8em;"
     "margin-right:.3em;border:1px solid #202020}\n"
     "</style>\n";
@@ -86,7 +87,7 @@ void bk_page_share(bk_page *page, double share) {
 }
 
 void bk_page_link(bk_page *page, const char *name) {
-    bk_page_markup(page, "<p class=note><a href='%s'>%s</a></p>\n", name, name);
+    bk_page_markup(page, "<p class='note file'><a href='%s'>%s</a></p>\n", name, name);
 }
 
 static void write_base64(const uint8_t *bytes, size_t size, FILE *stream) {
