@@ -17,7 +17,7 @@ bench-gif: $(BUILD)/bench/gif $(GIF_SHAPE)
 
 docs-pictures: $(BUILD)/bricks
 	$< shape generate $(README_SHAPE) --count 1 -o $(BUILD)/readme.npy
-	$< classify $(BUILD)/readme.npy $(addprefix --model ,$(MODEL)) --quiet --steps 40 \
+	$< classify $(BUILD)/readme.npy $(addprefix --model ,$(MODEL)) --quiet \
 		--fire-rate 0.5 --width 440 --picture docs/classify.gif
 
 -include $(wildcard $(BUILD)/bench/gif.d)

@@ -59,7 +59,7 @@ static void a_view_shows_the_near_faces_unmirrored(void **state) {
         }
     }
     // With z up and the eye between +x and +y, a right-handed frame has +x on the left.
-    assert_true(sum[1] / count[1] < sum[3] / count[3]);
+    assert_true((double)sum[1] * count[3] < (double)sum[3] * count[1]);
     bk_view_free(&view);
     bk_shape_free(cube);
 }

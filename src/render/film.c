@@ -189,7 +189,7 @@ static bk_status project(const bk_film *film, cairo_t *canvas, FILE *stream, bk_
                       cairo_image_surface_get_height(cairo_get_target(canvas))};
     bk_swatches_choose(film->scene.palette, film->tally, &show.swatches);
     show.image = calloc((size_t)show.width, (size_t)show.height);
-    show.live = malloc((size_t)view->width * (size_t)view->height * sizeof *show.live);
+    show.live = calloc((size_t)view->width * (size_t)view->height, sizeof *show.live);
     bk_status status = show.image && show.live ? BK_OK : BK_FAIL_MEMORY(error);
     if (status == BK_OK) {
         draw_ground(&show);
