@@ -18,7 +18,7 @@ LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lcgif -lm -p
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 SETS_x86_64 := avx512 avx2
 SETS_aarch64 := neon
 KERNEL_SETS := $(wildcard $(patsubst %,src/kernel/sets/%_*.c,portable $(SETS_$(MACHINE))))

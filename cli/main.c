@@ -3,6 +3,7 @@
 
 int main(int argc, char **argv) {
     static const cli_command commands[] = {
+        {"demo", "train a small rule and watch it work", cli_demo},
         {"classify", "watch the bricks of a shape agree on what they are", cli_classify},
         {"eval", "score a model on a data set", cli_eval},
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
@@ -10,6 +11,7 @@ int main(int argc, char **argv) {
         {"replay", "check the log of real bricks against a model", cli_replay},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},
         {"model", "describe or convert a model", cli_model},
+        {"bench", "time training and running on this machine", cli_bench},
         {0},
     };
     return cli_dispatch(argc, argv, "bricks", commands);
