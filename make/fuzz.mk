@@ -1,7 +1,7 @@
 # make fuzz-NAME [SECONDS=600]   run fuzz/NAME.c under libFuzzer, ASan and UBSan
 # make fuzz [SECONDS=600]        each target in turn
 # make fuzz-smoke                each target for a few seconds
-# A target starts from what fuzz/seeds/write.c writes for it, takes its words from fuzz/NAME.dict
+# A target starts from what fuzz/seeds writes for it, takes its words from fuzz/NAME.dict
 # if there is one, and keeps its corpus and any failing input under build/fuzz/runs/NAME.
 
 SECONDS ?= 600
@@ -18,7 +18,7 @@ fuzz-smoke:
 $(BUILD)/fuzzer-%: $(BUILD)/fuzz/%.o $(FUZZ_SUPPORT) $(BUILD)/libbricks.a
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBS) -o $@
 
-$(BUILD)/write-seeds: $(BUILD)/fuzz/seeds/write.o $(BUILD)/libbricks.a
+$(BUILD)/write-seeds: $(call objects,$(wildcard fuzz/seeds/*.c)) $(BUILD)/libbricks.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 fuzz-%: fuzz/%.c $(BUILD)/write-seeds

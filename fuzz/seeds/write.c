@@ -1,4 +1,6 @@
 // write-seeds TARGET FOLDER: writes the files that a fuzz target starts from.
+#include "rules.h"
+
 #include "base/numbers.h"
 #include "os/fail.h"
 #include "os/file.h"
@@ -95,7 +97,7 @@ static bk_status write_seeds(const char *target, bk_error *error) {
             BK_TRY(bk_file_write(typed[i].name, typed[i].text, strlen(typed[i].text), error));
         }
     }
-    return strcmp(target, "npz") == 0 ? write_datasets(error) : BK_OK;
+    return strcmp(target, "npz") == 0 ? write_datasets(error) : write_rule_seeds(target, error);
 }
 
 int main(int argc, char **argv) {

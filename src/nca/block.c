@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-enum { WANTED_ROWS = 96 };
+enum { WANTED_ROWS = 128 };
 
 int bk_block_count(const bk_assembly *assembly) {
     int firing = (int)(assembly->count * assembly->fire >> 32);
