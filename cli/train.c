@@ -175,7 +175,8 @@ static cli_call read_request(int argc, char **argv, request *asked) {
         {"holdout", "P", "the share of each class kept back for validation (0.05)",
          .real = &o->holdout, .high = 0.5},
         {"without", "PART,...",
-         "leave out pool, swaps, headings, symmetry, stretches, faults, firing, balance, muon or "
+         "leave out pool, swaps, headings, symmetry, stretches, faults, firing, balance, "
+         "agreement, muon or "
          "averaging",
          .text = &without},
         {"precision", "NAME", "of the products: fp32, or bf16 where the processor has it (bf16)",

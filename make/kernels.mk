@@ -3,7 +3,7 @@
 
 KERNEL_CHECK := $(call objects,$(wildcard tests/kernels/*.c src/cell/*.c src/os/*.c) $(KERNEL_SETS) \
 	tests/support/random.c src/kernel/select.c src/shape/shape.c src/shape/classes.c \
-	src/model/model.c src/model/quantise.c src/train/backprop.c src/train/outer.c \
+	src/model/model.c src/model/quantise.c src/train/backprop.c src/train/loss.c src/train/outer.c \
 	$(patsubst %,src/nca/%.c,assembly block engine run))
 
 $(BUILD)/tests/kernels/check: $(KERNEL_CHECK)

@@ -17,6 +17,7 @@ typedef enum {
     BK_PART_FAULTS,    // silent bricks
     BK_PART_FIRING,    // firing rates below 1
     BK_PART_BALANCE,   // every class drawn equally often
+    BK_PART_AGREEMENT, // a loss on bricks that guess differently
     BK_PART_MUON,      // orthogonalised updates; without it, AdamW
     BK_PART_AVERAGING, // the model is a running mean of the weights
     BK_PARTS

@@ -1,8 +1,8 @@
 #include "train/backprop.h"
 
 #include "os/fail.h"
+#include "train/loss.h"
 #include "train/outer.h"
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,31 +122,6 @@ static float *class_gradient_of(const bk_tape *tape, const bk_rollout *rollout, 
     return position < 0 ? NULL : tape->class_gradient + position * size;
 }
 
-static double score(const bk_engine *engine, const bk_rollout *rollout, float *gradient) {
-    int classes = engine->rule.classes;
-    const float *logits = (const float *)rollout->states + bk_rule_first_class(&engine->rule);
-    double loss = 0;
-    for (int brick = 0; brick < rollout->assembly->count; brick++) {
-        float weight = bk_assembly_works(rollout->assembly, brick) ? (float)rollout->weight : 0;
-        float largest = logits[0];
-        for (int c = 1; c < classes; c++) {
-            largest = logits[c] > largest ? logits[c] : largest;
-        }
-        float total = 0;
-        for (int c = 0; c < classes; c++) {
-            total += gradient[c] = expf(logits[c] - largest);
-        }
-        for (int c = 0; c < classes; c++) {
-            gradient[c] *= weight / total;
-        }
-        gradient[rollout->label] -= weight;
-        loss += weight * (logf(total) + (largest - logits[rollout->label]));
-        logits += engine->row;
-        gradient += classes;
-    }
-    return loss;
-}
-
 static double forward(bk_tape *tape, const bk_rollout *rollout) {
     const bk_engine *engine = tape->engine;
     const bk_assembly *assembly = rollout->assembly;
@@ -160,7 +135,7 @@ static double forward(bk_tape *tape, const bk_rollout *rollout) {
             tape->top += tape->block.rows * words_per_row(engine);
         }
         float *gradient = class_gradient_of(tape, rollout, step);
-        loss += gradient ? score(engine, rollout, gradient) : 0;
+        loss += gradient ? bk_loss(engine, rollout, gradient) : 0;
     }
     return loss;
 }

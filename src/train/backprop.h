@@ -6,14 +6,13 @@
 
 #define BK_MAX_TAPE_BYTES ((size_t)8 << 30)
 
-// The loss is `weight` times the sum of the working bricks' cross-entropies after each of the last
-// `scored` steps.
+// The loss is summed over the working bricks and the last `scored` steps; see loss.h.
 typedef struct {
     const bk_assembly *assembly; // which loses no messages
     bk_word *states;             // [bricks][engine's row]: the start, and afterwards the end
     int label;
     int steps, scored;
-    double weight;
+    double weight, agreement;
 } bk_rollout;
 
 // One thread's memory. It grows to fit the largest rollout.

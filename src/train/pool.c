@@ -99,6 +99,7 @@ bk_status bk_pool_sample(const bk_pool *pool, uint64_t key, int place, bk_sample
                                         : bk_random_int(&random, TUNE("S0", 20), TUNE("S1", 30));
         rollout->scored = bk_min(rollout->steps, TUNE("SCORED", 8));
         rollout->weight = 1.0 / options->batch / sample->assembly.working / rollout->scored;
+        rollout->agreement = bk_uses(options, BK_PART_AGREEMENT) ? TUNE("AGREE", 0) : 0;
     } else {
         bk_random whole_batch = bk_random_stream(key, 0);
         rollout->steps = rollout->steps ? rollout->steps : bk_random_int(&whole_batch, 60, 120);

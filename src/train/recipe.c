@@ -12,9 +12,9 @@
 // What a chip's link carries in one message.
 enum { MESSAGE_BYTES = 32 };
 
-const char *const bk_part_names[] = {"pool",      "swaps",     "headings", "symmetry",
-                                     "stretches", "faults",    "firing",   "balance",
-                                     "muon",      "averaging", NULL};
+const char *const bk_part_names[] = {"pool",      "swaps",  "headings",  "symmetry",
+                                     "stretches", "faults", "firing",    "balance",
+                                     "agreement", "muon",   "averaging", NULL};
 
 typedef struct {
     const char *name;

@@ -47,6 +47,8 @@ static double reference_loss(const bk_rule *rule, const double *parameters,
     }
     for (int step = 0; step < rollout->steps; step++) {
         const double *before = memcpy(states + count, states, count * sizeof *states);
+        double mean[MOST_UNITS] = {0};
+        bool scored = step >= rollout->steps - rollout->scored;
         for (int brick = 0; brick < assembly->count; brick++) {
             double *state = states + brick * rule->channels;
             if (bk_assembly_fires(assembly, step, brick)) {
@@ -56,9 +58,14 @@ static double reference_loss(const bk_rule *rule, const double *parameters,
             for (int c = bk_rule_first_class(rule); c < rule->channels; c++) {
                 total += exp(state[c]);
             }
-            if (step >= rollout->steps - rollout->scored && bk_assembly_works(assembly, brick)) {
-                loss += log(total) - state[bk_rule_first_class(rule) + rollout->label];
+            for (int c = bk_rule_first_class(rule);
+                 c < rule->channels && scored && bk_assembly_works(assembly, brick); c++) {
+                mean[c] += exp(state[c]) / total / assembly->working;
+                loss += c == bk_rule_first_class(rule) + rollout->label ? log(total) - state[c] : 0;
             }
+        }
+        for (int c = 0; c < rule->channels; c++) {
+            loss += rollout->agreement * assembly->working * mean[c] * (1 - mean[c]);
         }
     }
     free(states);
@@ -103,7 +110,8 @@ double check_gradient(const bk_kernels *kernels, const trial *what) {
                           .label = 1,
                           what->steps,
                           .scored = what->leaky ? 2 : 1,
-                          .weight = 1.0 / what->bricks};
+                          .weight = 1.0 / what->bricks,
+                          .agreement = what->leaky ? 2 : 0};
     float *gradient = calloc(bk_rule_parameters(rule), sizeof *gradient);
     double loss = 0;
     for (int use = 0; use < 2; use++) { // the second shows that the first left nothing behind
