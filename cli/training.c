@@ -26,11 +26,11 @@ static void handle_signals(void (*handler)(int)) {
 static bk_status write_log(const bk_train_progress *progress, const char *path, bk_error *error) {
     bk_output output;
     BK_TRY(bk_output_open(path, &output, error));
-    fputs("update,seconds,loss,validation_accuracy\n", output.stream);
+    fputs("update,seconds,loss,validation_accuracy,validation_shapes\n", output.stream);
     for (const bk_train_record *row = progress->log; row < progress->log + progress->records;
          row++) {
-        fprintf(output.stream, "%.0f,%.3f,%.6g,%.4f\n", row->updates, row->seconds, row->loss,
-                row->accuracy);
+        fprintf(output.stream, "%.0f,%.3f,%.6g,%.4f,%.0f\n", row->updates, row->seconds, row->loss,
+                row->accuracy, row->shapes);
     }
     return bk_output_close(&output, BK_OK, error);
 }
@@ -86,9 +86,9 @@ static void show_progress(const cli_training *training, const bk_train_progress 
                  whole % 60);
 }
 
-// Often at first, when the model changes fast, and then seldom enough to cost little.
+// Often at first, when the model changes fast, and then ever more seldom.
 static bool is_time_to_validate(int64_t updates) {
-    return updates % (updates < 1000 ? 100 : 500) == 0;
+    return updates % (updates < 1000 ? 100 : updates < 10000 ? 500 : 1000) == 0;
 }
 
 static bk_status run_updates(const cli_training *training, bk_trainer *trainer, bk_error *error) {

@@ -112,7 +112,7 @@ static void a_sound_run_matches_however_its_survey_was_saved(void **state) {
                               .line_end = ";;\r\n\r\n",
                               .title = "\xef\xbb\xbfMy survey\r\nstart;end;id\r\n"},
                              {.separator = "\t", .line_end = "\r"},
-                             {.separator = " , "}};
+                             {.separator = " , ", .line_end = ".0\n"}};
     for (int i = 0; i < BK_LENGTH(forms); i++) {
         bk_replay_report report = replayed(forms[i]);
         assert_true(report.matches && report.max_error < 1e-6 && report.failed == 1);
@@ -170,6 +170,8 @@ static void files_that_are_cut_off_or_mismatched_are_refused(void **state) {
     assert_refused("wiring.csv: row 1 is cut off");
     assert_int_equal(truncate(scratch_path("log.json"), 2000), 0);
     assert_refused("log.json: is cut off");
+    scratch_text("log.json", "[1,]");
+    assert_refused("log.json: is not JSON");
 }
 
 static void real_logs_show_what_is_known_of_them(void **state) {

@@ -61,11 +61,13 @@ const bk_model *bk_trainer_model(const bk_trainer *trainer);
 // One row of the training log.
 typedef struct {
     double updates, seconds;
-    double loss;     // the mean since the row before
-    double accuracy; // on the validation shapes
+    double loss; // the mean since the row before
+    double accuracy;
+    double shapes; // the validation shapes that it was scored on
 } bk_train_record;
 
-// Scores the model and adds a row to the log, unless the last row is of this update.
+// Scores the model and adds a row to the log, unless the last row is of this update. Early in a run
+// it takes only some of the validation shapes, so that it never costs much beside the training.
 bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error);
 
 // Totals count from the first update, across breaks.

@@ -126,7 +126,7 @@ static bk_status parse(const char *text, size_t size, bk_run_log *log, bk_error 
     json_t *posts = json_loadb(text, size, 0, &cause);
     if (!posts) {
         bool cut = json_error_code(&cause) == json_error_premature_end_of_input ||
-                   (size_t)cause.position >= size;
+                   ((size_t)cause.position >= size && size && text[size - 1] != ']');
         return BK_FAIL(error, BK_ERROR_INPUT, "%s: %s, on line %d",
                        cut ? "is cut off" : "is not JSON", cause.text, cause.line);
     }

@@ -5,6 +5,7 @@
 #include "os/text.h"
 #include <bricks/replay.h>
 #include <csv.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,9 +44,9 @@ static void read_field(void *field, size_t size, void *context) {
     const char *text = size ? field : "";
     bool hexadecimal = strncasecmp(text, "0x", 2) == 0;
     char *end;
-    long value = strtol(text, &end, hexadecimal ? 16 : 10);
+    double value = strtod(text, &end); // takes 0x6f, and the 3.0 that pandas writes
     bool good =
-        end != text && !*end && value >= 0 &&
+        end != text && !*end && value >= 0 && value == floor(value) &&
         (column < ROUND ? value <= UINT8_MAX && (hexadecimal || !value) : value <= INT32_MAX);
     read->bytes += hexadecimal;
     if (!good) {
@@ -54,7 +55,7 @@ static void read_field(void *field, size_t size, void *context) {
         int at = column - FIRST_BYTE;
         read->ids[at / ID_BYTES] |= (uint64_t)value << at % ID_BYTES * 8;
     } else {
-        read->counts[column - ROUND] = value;
+        read->counts[column - ROUND] = (long)value;
     }
 }
 

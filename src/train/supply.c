@@ -13,7 +13,7 @@
 #include <strings.h>
 
 // Validation stays cheap beside training, however large the data.
-enum { MAX_VALIDATION = 500, STAND_IN_VALIDATION = 70 };
+enum { LEAST_VALIDATION = 8, MAX_VALIDATION = 500, STAND_IN_VALIDATION = 70 };
 
 static bk_status take_classes(bk_supply *supply, bk_error *error) {
     if (supply->data) {
@@ -63,10 +63,33 @@ static void survey_data(bk_supply *supply) {
     supply->fingerprint = print;
 }
 
-static bk_status validate_on(bk_supply *supply, int index, bk_error *error) {
+static bk_status create_validation(const bk_supply *supply, bk_dataset **data, bk_error *error) {
+    BK_TRY(bk_dataset_create("the validation shapes", data, error));
+    for (int i = 0, label; i < supply->classes.count; i++) {
+        BK_TRY(bk_dataset_add_class(*data, supply->classes.names[i], &label, error));
+    }
+    return BK_OK;
+}
+
+static bk_status copy_shape(const bk_dataset *from, int index, bk_dataset *to, bk_error *error) {
     bk_shape *copy;
-    BK_TRY(bk_shape_turn(bk_dataset_shape(supply->data, index), 0, false, &copy, error));
-    return bk_dataset_add(supply->validation, copy, bk_dataset_label(supply->data, index), error);
+    BK_TRY(bk_shape_turn(bk_dataset_shape(from, index), 0, false, &copy, error));
+    return bk_dataset_add(to, copy, bk_dataset_label(from, index), error);
+}
+
+bk_status bk_supply_validation(const bk_supply *supply, double bricks, bk_dataset **part,
+                               bk_error *error) {
+    int all = bk_dataset_count(supply->validation);
+    double all_bricks = 0;
+    for (int i = 0; i < all; i++) {
+        all_bricks += bk_dataset_shape(supply->validation, i)->count;
+    }
+    int count = (int)fmin(all, fmax(LEAST_VALIDATION, all * bricks / all_bricks));
+    BK_TRY(create_validation(supply, part, error));
+    for (int i = 0; i < count; i++) {
+        BK_TRY(copy_shape(supply->validation, all * i / count, *part, error));
+    }
+    return BK_OK;
 }
 
 // Sorts the shapes by class, and keeps a random share of each class back.
@@ -89,23 +112,21 @@ static bk_status split_data(bk_supply *supply, uint64_t key, bk_error *error) {
         int label = bk_dataset_label(supply->data, i);
         if (bk_random_int(&random, 1, left[label]--) <= to_hold[label]) {
             to_hold[label]--;
-            BK_TRY(validate_on(supply, i, error));
+            BK_TRY(copy_shape(supply->data, i, supply->validation, error));
         } else {
             supply->shapes[next[label]++] = i;
         }
     }
     int stand_ins = supply->held_out ? 0 : bk_min(total, STAND_IN_VALIDATION);
     for (int64_t i = 0; i < stand_ins; i++) {
-        BK_TRY(validate_on(supply, supply->shapes[total * i / stand_ins], error));
+        BK_TRY(copy_shape(supply->data, supply->shapes[total * i / stand_ins], supply->validation,
+                          error));
     }
     return BK_OK;
 }
 
 static bk_status take_data(bk_supply *supply, uint64_t key, bk_error *error) {
-    BK_TRY(bk_dataset_create("the validation shapes", &supply->validation, error));
-    for (int i = 0, label; i < supply->classes.count; i++) {
-        BK_TRY(bk_dataset_add_class(supply->validation, supply->classes.names[i], &label, error));
-    }
+    BK_TRY(create_validation(supply, &supply->validation, error));
     supply->shapes = calloc(bk_dataset_count(supply->data) + 1, sizeof *supply->shapes);
     if (!supply->shapes) {
         return BK_FAIL_MEMORY(error);

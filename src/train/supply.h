@@ -29,4 +29,9 @@ void bk_supply_free(bk_supply *supply);
 bk_status bk_supply_draw(const bk_supply *supply, uint64_t key, bk_shape **shape, int *label,
                          bk_error *error);
 
+// An evenly spaced part of the validation shapes, of about this many bricks, or all of them. The
+// caller frees it, whatever the status.
+bk_status bk_supply_validation(const bk_supply *supply, double bricks, bk_dataset **part,
+                               bk_error *error);
+
 #endif

@@ -12,6 +12,9 @@
 
 enum { WEIGHT_STREAM, SPLIT_STREAM, UPDATE_STREAM, SUM_JOBS = 16 };
 
+// The most that one validation may cost, beside all the training before it.
+#define VALIDATION_SHARE 0.03
+
 static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
     int batch = trainer->options.batch;
     trainer->share_count = bk_min(batch, BK_MAX_SHARES);
@@ -232,10 +235,17 @@ bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error) {
     bk_eval_options options = bk_eval_defaults();
     options.run.threads = trainer->options.threads;
     bk_scores scores;
-    BK_TRY(bk_eval(trainer->model, trainer->supply.validation, &options, &scores, error));
+    bk_dataset *part = NULL;
+    bk_status status = bk_supply_validation(
+        &trainer->supply, VALIDATION_SHARE * totals->brick_steps / options.steps, &part, error);
+    status = status ? status : bk_eval(trainer->model, part, &options, &scores, error);
+    int shapes = part ? bk_dataset_count(part) : 0;
+    bk_dataset_free(part);
+    BK_TRY(status);
     totals->seconds += scores.seconds;
-    log[trainer->records++] = (bk_train_record){
-        totals->updates, totals->seconds, totals->loss_sum / totals->loss_count, scores.accuracy};
+    log[trainer->records++] =
+        (bk_train_record){totals->updates, totals->seconds, totals->loss_sum / totals->loss_count,
+                          scores.accuracy, shapes};
     totals->loss_sum = totals->loss_count = 0;
     bk_scores_free(&scores);
     return BK_OK;
