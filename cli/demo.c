@@ -6,7 +6,7 @@
 #include "os/fail.h"
 #include <bricks/generate.h>
 
-enum { UPDATES = 1200, STEPS = 40, CHAIR = 1 };
+enum { UPDATES = 2500, STEPS = 40, CHAIR = 1 };
 
 static bk_status show(const cli_call *call, const bk_model *model, const bk_shape *shape,
                       bk_verdict *verdict, bk_error *error) {

@@ -140,6 +140,17 @@ static void every_part_of_the_recipe_does_something(void **state) {
     bk_dataset_free(data);
 }
 
+static void a_robust_rule_fits_the_chip_at_any_size(void **state) {
+    (void)state;
+    for (int classes = 2; classes <= BK_MAX_CLASSES; classes *= 2) {
+        bk_train_options options = bk_train_defaults();
+        options.hidden = classes == 8 ? BK_MAX_HIDDEN : BK_UNSET;
+        assert_ok(bk_recipe_complete(&options, classes, true, &test_error));
+        bk_rule rule = bk_recipe_rule(&options, classes);
+        assert_true(rule.sent <= 32 && rule.width >= 32 && bk_rule_weights(&rule) <= 100000);
+    }
+}
+
 // The sum over bricks of a class channel, which does not depend on their order.
 static double summed_score(const bk_model *model, const bk_shape *shape, int view) {
     bk_shape *turned;
@@ -292,6 +303,7 @@ int main(void) {
         cmocka_unit_test(a_checkpoint_refuses_another_run),
         cmocka_unit_test(every_part_of_the_recipe_does_something),
         cmocka_unit_test(a_symmetric_rule_cannot_tell_headings_apart),
+        cmocka_unit_test(a_robust_rule_fits_the_chip_at_any_size),
         cmocka_unit_test(muon_evens_out_singular_values),
         cmocka_unit_test(stretching_keeps_a_shape_in_one_piece),
         cmocka_unit_test(ctrl_c_saves_and_resume_ends_where_an_unbroken_run_does),

@@ -5,11 +5,12 @@
 #include "os/fail.h"
 #include "train/muon.h"
 #include "train/symmetry.h"
-#include "train/tune.h"
 #include <math.h>
 #include <stdlib.h>
 
-enum { LAYERS = 3 };
+enum { LAYERS = 3, WARM_UPDATES = 100, SLOWING_UPDATES = 1000 };
+
+#define WEIGHT_DECAY 0.05F
 
 // The first layer's seven matrices lie together, and count as one here.
 static bk_matrix layer_of(const bk_rule *rule, int layer) {
@@ -93,13 +94,13 @@ double bk_norm(const float *values, size_t count) {
 // so that a run can be stopped or extended at any point; averaging stands in for a final decay.
 static float rate_now(const bk_optimiser *optimiser) {
     double update = (double)optimiser->update;
-    double factor = fmin(1, update / 100) / pow(1 + update / TUNE("T0", 1000), TUNE("POW", 0.5));
+    double factor = fmin(1, update / WARM_UPDATES) / sqrt(1 + update / SLOWING_UPDATES);
     return (float)(optimiser->options->learning_rate *
                    (bk_is_robust(optimiser->options) ? factor : 1));
 }
 
 static float kept_share(const bk_optimiser *optimiser) {
-    return 1 - (bk_is_robust(optimiser->options) ? TUNE("WD", 0.05F) * rate_now(optimiser) : 0);
+    return 1 - (bk_is_robust(optimiser->options) ? WEIGHT_DECAY * rate_now(optimiser) : 0);
 }
 
 static void adam(const bk_optimiser *optimiser, size_t first, size_t count) {
@@ -122,7 +123,7 @@ static void adam(const bk_optimiser *optimiser, size_t first, size_t count) {
 }
 
 static void muon(const bk_optimiser *optimiser, int layer) {
-    const float momentum = TUNE("MOM", 0.95F);
+    const float momentum = 0.95F;
     bk_matrix m = layer_of(&optimiser->rule, layer);
     size_t count = (size_t)m.inputs * m.outputs;
     float *restrict weights = optimiser->weights + m.first_weight;
@@ -165,7 +166,7 @@ void bk_optimiser_step(bk_optimiser *optimiser, int64_t update, bk_team *team, f
         bk_symmetry_spread(optimiser->ties, optimiser->count, optimiser->weights);
     }
     // The mean reaches back over about a tenth of the updates so far.
-    double span = TUNE("AVG", 10);
+    const double span = 10;
     float share = bk_uses(optimiser->options, BK_PART_AVERAGING)
                       ? (float)(span / ((double)update + span - 1))
                       : 1;

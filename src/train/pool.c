@@ -3,10 +3,16 @@
 #include "base/numbers.h"
 #include "nca/run.h"
 #include "os/fail.h"
-#include "train/tune.h"
 #include <stdlib.h>
 
 enum { ENTRIES_PER_PLACE = 8, PAPER_GRID = BK_PAPER_SIDE * BK_PAPER_SIDE * BK_PAPER_SIDE };
+enum { SCORED_STEPS = 8 };
+
+#define RESTART_CHANCE 0.15
+#define SWAP_CHANCE 0.55
+#define FAULT_CHANCE 0.3
+#define MOST_FAULTS 0.2
+#define SLOW_CHANCE 0.5
 
 bk_status bk_pool_init(bk_pool *pool, const bk_supply *supply, const bk_engine *engine,
                        bk_error *error) {
@@ -55,14 +61,14 @@ static bk_status swap_shape(const bk_pool *pool, bk_entry *entry, uint64_t key, 
 static bk_status choose_entry(const bk_pool *pool, bk_random *random, int place, bk_entry **chosen,
                               bk_error *error) {
     const bk_train_options *options = pool->supply->options;
-    bool lasting = bk_uses(options, BK_PART_POOL) && place % (int)TUNE("LAST", 2) == 0;
+    bool lasting = bk_uses(options, BK_PART_POOL) && place % 2 == 0;
     int own = lasting ? bk_random_int(random, 0, ENTRIES_PER_PLACE - 1) : 0;
     bk_entry *entry = *chosen = &pool->entries[place * ENTRIES_PER_PLACE + own];
     uint64_t key = bk_random_next(random);
-    if (!lasting || !entry->shape || bk_random_chance(random, TUNE("RESTART", 0.15))) {
+    if (!lasting || !entry->shape || bk_random_chance(random, RESTART_CHANCE)) {
         return bk_pool_fill(pool, entry, key, error);
     }
-    if (bk_uses(options, BK_PART_SWAPS) && bk_random_chance(random, TUNE("SWAP", 0.55))) {
+    if (bk_uses(options, BK_PART_SWAPS) && bk_random_chance(random, SWAP_CHANCE)) {
         return swap_shape(pool, entry, key, error);
     }
     return BK_OK;
@@ -73,10 +79,10 @@ static bk_status set_conditions(const bk_train_options *options, const bk_entry 
                                 bk_random *random, bk_assembly *assembly, bk_error *error) {
     bk_random lasting = bk_random_stream(entry->key, 1);
     bk_run_options run = {bk_random_next(&lasting), .fire_rate = bk_is_robust(options) ? 1 : 0.5};
-    if (bk_uses(options, BK_PART_FAULTS) && bk_random_chance(&lasting, TUNE("FAULT", 0.3))) {
-        run.faults = bk_random_real(&lasting, 0, 0.2);
+    if (bk_uses(options, BK_PART_FAULTS) && bk_random_chance(&lasting, FAULT_CHANCE)) {
+        run.faults = bk_random_real(&lasting, 0, MOST_FAULTS);
     }
-    if (bk_uses(options, BK_PART_FIRING) && bk_random_chance(random, TUNE("FIRE", 0.5))) {
+    if (bk_uses(options, BK_PART_FIRING) && bk_random_chance(random, SLOW_CHANCE)) {
         run.fire_rate = bk_random_real(random, 0.5, 1);
     }
     bk_assembly_free(assembly);
@@ -95,11 +101,10 @@ bk_status bk_pool_sample(const bk_pool *pool, uint64_t key, int place, bk_sample
     bk_rollout *rollout = &sample->rollout;
     *rollout = (bk_rollout){&sample->assembly, entry->states, entry->label, options->steps};
     if (bk_is_robust(options)) {
-        rollout->steps = rollout->steps ? rollout->steps
-                                        : bk_random_int(&random, TUNE("S0", 20), TUNE("S1", 30));
-        rollout->scored = bk_min(rollout->steps, TUNE("SCORED", 8));
+        rollout->steps = rollout->steps ? rollout->steps : bk_random_int(&random, 20, 30);
+        rollout->scored = bk_min(rollout->steps, SCORED_STEPS);
         rollout->weight = 1.0 / options->batch / sample->assembly.working / rollout->scored;
-        rollout->agreement = bk_uses(options, BK_PART_AGREEMENT) ? TUNE("AGREE", 0) : 0;
+        rollout->agreement = bk_uses(options, BK_PART_AGREEMENT);
     } else {
         bk_random whole_batch = bk_random_stream(key, 0);
         rollout->steps = rollout->steps ? rollout->steps : bk_random_int(&whole_batch, 60, 120);

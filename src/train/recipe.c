@@ -3,14 +3,13 @@
 #include "base/numbers.h"
 #include "model/model.h"
 #include "os/fail.h"
-#include "train/tune.h"
 #include <bricks/run.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-// What a chip's link carries in one message.
-enum { MESSAGE_BYTES = 32 };
+// What a brick's chip can send in one message, and compute in one update.
+enum { MESSAGE_BYTES = 32, MOST_MULTIPLY_ADDS = 100000 };
 
 const char *const bk_part_names[] = {"pool",      "swaps",  "headings",  "symmetry",
                                      "stretches", "faults", "firing",    "balance",
@@ -29,11 +28,11 @@ static const setting settings[] = {
     {AT(recipe), false, 0, 1, {BK_RECIPE_ROBUST, BK_RECIPE_PAPER}},
     {AT(hidden), false, 0, BK_MAX_HIDDEN, {40, 20}},
     {AT(width), false, 1, BK_MAX_WIDTH, {BK_UNSET, BK_UNSET}},
-    {AT(batch), false, 1, BK_MAX_BATCH, {16, 10}},
+    {AT(batch), false, 1, BK_MAX_BATCH, {8, 10}},
     {AT(steps), false, 0, BK_MAX_TRAIN_STEPS, {0, 0}},
     {AT(without), false, 0, (1 << BK_PARTS) - 1, {0, 0}},
     {AT(bf16), false, 0, 1, {1, 1}},
-    {AT(learning_rate), true, 0, 1e38, {2e-3, 1e-4}},
+    {AT(learning_rate), true, 0, 1e38, {3e-3, 1e-4}},
     {AT(generated), true, 0, 1, {0, 0}},
     {AT(holdout), true, 0, 0.5, {0.05, 0.05}},
 };
@@ -63,6 +62,16 @@ bk_train_options bk_train_defaults(void) {
                               BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET, BK_UNSET};
 }
 
+// The paper's three units for each channel, or for the robust recipe as many as the chip allows.
+static int usual_width(bk_train_options options, int classes) {
+    options.width = bk_rule_of_paper(options.hidden, classes).width;
+    bk_rule rule = bk_recipe_rule(&options, classes);
+    while (bk_is_robust(&options) && bk_rule_weights(&rule) > MOST_MULTIPLY_ADDS) {
+        rule.width--;
+    }
+    return rule.width;
+}
+
 bk_status bk_recipe_complete(bk_train_options *options, int classes, bool has_data,
                              bk_error *error) {
     bk_recipe recipe = options->recipe == BK_RECIPE_PAPER ? BK_RECIPE_PAPER : BK_RECIPE_ROBUST;
@@ -71,7 +80,7 @@ bk_status bk_recipe_complete(bk_train_options *options, int classes, bool has_da
         double value = get(options, which);
         value = value == BK_UNSET ? which->by_recipe[recipe] : value;
         if (value == BK_UNSET) { // only the width, which follows from the settings before it
-            value = bk_rule_of_paper(options->hidden, classes).width;
+            value = usual_width(*options, classes);
         }
         BK_TRY(set(options, which, value, error));
     }
@@ -89,8 +98,8 @@ bk_rule bk_recipe_rule(const bk_train_options *options, int classes) {
     rule.width = options->width;
     if (bk_is_robust(options)) {
         rule.sent = bk_min(rule.channels, MESSAGE_BYTES);
-        rule.gain = TUNE("GAIN", 0.5F);
-        rule.leak = TUNE("LEAK", 0.125F);
+        rule.gain = 0.5F;
+        rule.leak = 0.125F;
         rule.holds = true;
     }
     return rule;

@@ -6,7 +6,6 @@
 #include "os/fail.h"
 #include "shape/shape.h"
 #include "train/stretch.h"
-#include "train/tune.h"
 #include <bricks/generate.h>
 #include <math.h>
 #include <stdlib.h>
@@ -164,10 +163,9 @@ static bk_status stretch(const bk_supply *supply, bk_random *random, bk_shape **
                          bk_error *error) {
     bk_shape *plain = *shape;
     double scale[3], phase[3];
-    double overall = bk_random_real(random, TUNE("SLO", 0.65), TUNE("SHI", 1.1));
+    double overall = bk_random_real(random, 0.65, 1.1);
     for (int axis = 0; axis < 3; axis++) {
-        double j = TUNE("JIT", 0.2);
-        scale[axis] = overall * exp(bk_random_real(random, -j, j));
+        scale[axis] = overall * exp(bk_random_real(random, -0.2, 0.2));
         scale[axis] = fmin(scale[axis], (double)supply->side / plain->box.size[axis]);
         phase[axis] = bk_random_real(random, 0, 1);
     }
@@ -196,7 +194,7 @@ bk_status bk_supply_draw(const bk_supply *supply, uint64_t key, bk_shape **shape
     int index = supply->shapes[bk_random_int(&random, first, end - 1)];
     int view = bk_uses(options, BK_PART_HEADINGS) ? bk_random_int(&random, 0, 7) : 0;
     BK_TRY(bk_shape_turn(bk_dataset_shape(supply->data, index), view % 4, view >= 4, shape, error));
-    if (bk_uses(options, BK_PART_STRETCHES) && bk_random_chance(&random, TUNE("STRETCH", 0.6))) {
+    if (bk_uses(options, BK_PART_STRETCHES) && bk_random_chance(&random, 0.6)) {
         return stretch(supply, &random, shape, error);
     }
     return BK_OK;

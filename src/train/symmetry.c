@@ -1,10 +1,17 @@
 #include "train/symmetry.h"
 
 #include "base/numbers.h"
-#include "train/tune.h"
 #include <stdlib.h>
 
 enum { SYMMETRIES = 8, SIDE_FACES = 4 };
+
+// The share of places in each size of orbit. Checkpoints depend on these.
+typedef struct {
+    double eights, fours, twos;
+} orbit_shares;
+static const orbit_shares sent_orbits = {0, 0.42, 0.2};
+static const orbit_shares private_orbits = {0, 0.5, 0};
+static const orbit_shares unit_orbits = {0.17, 0.42, 0.14};
 
 // A symmetry's bits: flip x, flip y, and then swap the two.
 static int move_face(int symmetry, int face) {
@@ -16,22 +23,21 @@ static int move_face(int symmetry, int face) {
 
 // Permutes `count` places: orbits of eight, a side face and one beside it; then orbits of four, a
 // side face; then of two, an axis. The rest stay where they are.
-static void move_places(int symmetry, int count, double eights, double fours, double twos,
-                        int first, int *moved) {
+static void move_places(int symmetry, int count, orbit_shares shares, int first, int *moved) {
     int at = first;
-    for (int orbit = 0; orbit < (int)(count * eights / 8); orbit++, at += 8) {
+    for (int orbit = 0; orbit < (int)(count * shares.eights / 8); orbit++, at += 8) {
         for (int i = 0; i < 8; i++) {
             int face = i / 2;
             int beside = (~face & 2) | (i & 1);
             moved[at + i] = at + 2 * move_face(symmetry, face) + (move_face(symmetry, beside) & 1);
         }
     }
-    for (int orbit = 0; orbit < (int)(count * fours / 4); orbit++, at += 4) {
+    for (int orbit = 0; orbit < (int)(count * shares.fours / 4); orbit++, at += 4) {
         for (int face = 0; face < 4; face++) {
             moved[at + face] = at + move_face(symmetry, face);
         }
     }
-    for (int orbit = 0; orbit < (int)(count * twos / 2); orbit++, at += 2) {
+    for (int orbit = 0; orbit < (int)(count * shares.twos / 2); orbit++, at += 2) {
         for (int axis = 0; axis < 2; axis++) {
             moved[at + axis] = at + bk_face_axis(move_face(symmetry, 2 * axis));
         }
@@ -48,11 +54,9 @@ static void tie_images(const bk_rule *rule, int symmetry, int *channels, int *un
     }
     int hidden_end = bk_rule_first_class(rule);
     int sent_end = bk_min(rule->sent, hidden_end);
-    move_places(symmetry, sent_end - 1, TUNE("C8", 0), TUNE("C4", 0.42), TUNE("C2", 0.2), 1,
-                channels);
-    move_places(symmetry, hidden_end - sent_end, 0, 0.5, 0, sent_end, channels);
-    move_places(symmetry, rule->width, TUNE("U8", 0.17), TUNE("U4", 0.42), TUNE("U2", 0.14), 0,
-                units);
+    move_places(symmetry, sent_end - 1, sent_orbits, 1, channels);
+    move_places(symmetry, hidden_end - sent_end, private_orbits, sent_end, channels);
+    move_places(symmetry, rule->width, unit_orbits, 0, units);
     for (int which = 0; which < BK_MATRICES; which++) {
         bk_matrix from = bk_rule_matrix(rule, which);
         bk_matrix to = bk_rule_matrix(rule, move_face(symmetry, which));

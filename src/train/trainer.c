@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/fail.h"
-#include "train/tune.h"
 #include <bricks/eval.h>
 #include <bricks/generate.h>
 #include <math.h>
@@ -14,6 +13,8 @@ enum { WEIGHT_STREAM, SPLIT_STREAM, UPDATE_STREAM, SUM_JOBS = 16 };
 
 // The most that one validation may cost, beside all the training before it.
 #define VALIDATION_SHARE 0.03
+// The robust recipe's limit on the gradient of one rollout's loss.
+#define MOST_NORM 20.0
 
 static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
     int batch = trainer->options.batch;
@@ -178,8 +179,7 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
     bk_team_run_weighed(trainer->team, trainer->share_count, work, backprop_share, trainer);
     BK_TRY(first_failure(trainer, error));
     // One rollout that turns chaotic must not drown the rest of the batch.
-    double limit =
-        bk_is_robust(&trainer->options) ? TUNE("CLIP", 5.0) / trainer->share_count : INFINITY;
+    double limit = bk_is_robust(&trainer->options) ? MOST_NORM / trainer->share_count : INFINITY;
     *loss = 0;
     for (bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
          share++) {
@@ -189,8 +189,6 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
                 "the loss or its gradient is not finite at update %.0f; try a lower learning rate",
                 trainer->totals.updates + 1);
         }
-        if (getenv("NORMS") && (int)trainer->totals.updates % 500 == 0)
-            fprintf(stderr, "%.2g:%.2g ", share->loss * 16, share->norm * 16);
         share->scale = share->norm > limit ? (float)(limit / share->norm) : 1;
         *loss += share->loss;
     }
