@@ -2,12 +2,14 @@
 #include "input.h"
 #include "training.h"
 
+#include "base/numbers.h"
 #include "os/clock.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { USUAL_UPDATES = 20000 };
@@ -52,14 +54,20 @@ static bk_status load_all(const cli_call *call, const cli_input *input, bk_datas
     return BK_OK;
 }
 
+static bool are_one_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 // What would fail at the first save fails now.
 static bk_status check_outputs(const cli_call *call, const cli_training *training,
                                bk_error *error) {
     const char *paths[] = {training->model, training->checkpoint, training->log, training->curves};
-    for (int i = 0; i < 4 && paths[i]; i++) {
-        BK_TRY(bk_file_check_writable(paths[i], error));
-        for (int j = 0; j < call->count; j++) {
-            if (strcmp(paths[i], call->arguments[j]) == 0) {
+    for (int i = 0; i < BK_LENGTH(paths); i++) {
+        BK_TRY(paths[i] ? bk_file_check_writable(paths[i], error) : BK_OK);
+        for (int j = 0; paths[i] && j < call->count; j++) {
+            if (are_one_file(paths[i], call->arguments[j])) {
                 return BK_FAIL(error, BK_ERROR_ARGUMENT, "%s: is both an input and an output",
                                paths[i]);
             }
@@ -110,8 +118,10 @@ static void report(const cli_call *call, const request *asked, const bk_train_pr
         "%s update %lld after %.1f s: loss %.4g, validation accuracy %.3f, %.2f M brick-steps/s.\n",
         interrupted ? "Stopped at" : "Reached", (long long)now->updates, seconds, now->loss,
         accuracy, 1e-6 * rate);
-    printf("The model is %s, and the log %s. --resume goes on from here.\n", asked->training.model,
-           asked->training.log);
+    if (asked->training.checkpoint) {
+        printf("The model is %s, and the log %s. --resume goes on from here.\n",
+               asked->training.model, asked->training.log);
+    }
 }
 
 static bk_status train(const cli_call *call, const request *asked, const bk_dataset *data,
@@ -210,8 +220,12 @@ static cli_call read_request(int argc, char **argv, request *asked) {
     training->seconds = 60 * minutes;
     snprintf(asked->checkpoint, sizeof asked->checkpoint, "%s.checkpoint", training->model);
     snprintf(asked->log, sizeof asked->log, "%s.log.csv", training->model);
-    training->checkpoint = asked->checkpoint;
-    training->log = training->log ? training->log : asked->log;
+    // Nothing goes beside a device such as /dev/null.
+    struct stat output;
+    if (asked->resume || stat(training->model, &output) != 0 || S_ISREG(output.st_mode)) {
+        training->checkpoint = asked->checkpoint;
+        training->log = training->log ? training->log : asked->log;
+    }
     return call;
 }
 

@@ -26,7 +26,7 @@ test-all:
 
 lint:
 	@scripts/install-packages build test test-all lint
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
 	@$(IN_PARALLEL) tidy
 

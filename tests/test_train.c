@@ -109,6 +109,10 @@ static void a_checkpoint_refuses_another_run(void **state) {
     assert_ok(bk_trainer_save(trainer, path, &test_error));
     bk_trainer_free(trainer);
     assert_fails(bk_trainer_resume(other, NULL, path, &trainer, &test_error), "other shapes");
+    options.learning_rate = 1e-5;
+    assert_ok(bk_trainer_resume(data, &options, path, &trainer, &test_error));
+    assert_near(bk_trainer_progress(trainer).options.learning_rate, 1e-5, 0);
+    bk_trainer_free(trainer);
     options.batch++;
     assert_fails(bk_trainer_resume(data, &options, path, &trainer, &test_error), "batch 4, not 5");
     bk_model *model;
@@ -237,6 +241,29 @@ static const char *saved_rods(void) {
     return scratch_path("rods.npz");
 }
 
+// These files are never rewritten: whatever a release stored must open in every later one.
+static void files_of_format_version_1_still_open(void **state) {
+    (void)state;
+    bk_dataset *data = rods_and_plates(8);
+    bk_trainer *trainer;
+    assert_ok(bk_trainer_resume(data, NULL, "tests/data/checkpoint-1.safetensors", &trainer,
+                                &test_error));
+    bk_train_progress progress = bk_trainer_progress(trainer);
+    assert_true(progress.updates == 300 && progress.records == 3 && progress.options.width == 8);
+    const char *paths[] = {"tests/data/model-1.safetensors",
+                           "tests/data/integer-model-1.safetensors"};
+    for (int i = 0; i < 2; i++) {
+        bk_model *model;
+        assert_ok(bk_model_load(paths[i], &model, &test_error));
+        assert_string_equal(bk_model_class_name(model, 1), "plate");
+        assert_near(summed_score(model, bk_dataset_shape(data, 1), 0), i ? 18.6674 : 18.7005, 1e-3);
+        bk_model_free(model);
+    }
+    assert_near(summed_score(trainer->model, bk_dataset_shape(data, 1), 0), 18.7005, 1e-3);
+    bk_trainer_free(advanced(trainer, 1));
+    bk_dataset_free(data);
+}
+
 #define SMALL_RUN(data, model)                                                                     \
     "train", data, "-o", model, "--hidden", "3", "--batch", "2", "--steps", "4", "--json"
 
@@ -286,7 +313,16 @@ static void a_loss_that_is_not_finite_keeps_the_checkpoint(void **state) {
         run_bricks("train", data, "-o", model, "--resume", "--updates", "0")->exit_code, 0);
     assert_contains(run_bricks(SMALL_RUN(data, model), "--updates", "1")->err,
                     "wild.checkpoint.old");
-    assert_contains(run_bricks(SMALL_RUN(data, data))->err, "both an input and an output");
+}
+
+static void outputs_harm_no_other_file(void **state) {
+    (void)state;
+    assert_contains(run_bricks(SMALL_RUN(saved_rods(), scratch_path("./rods.npz")))->err,
+                    "both an input and an output");
+    assert_int_equal(symlink("/dev/null", scratch_path("null")), 0);
+    assert_int_equal(
+        run_bricks(SMALL_RUN(saved_rods(), scratch_path("null")), "--updates", "1")->exit_code, 0);
+    assert_int_not_equal(access(scratch_path("null.checkpoint"), F_OK), 0);
 }
 
 static void the_demo_and_the_bench_run(void **state) {
@@ -308,6 +344,8 @@ int main(void) {
         cmocka_unit_test(stretching_keeps_a_shape_in_one_piece),
         cmocka_unit_test(ctrl_c_saves_and_resume_ends_where_an_unbroken_run_does),
         cmocka_unit_test(a_loss_that_is_not_finite_keeps_the_checkpoint),
+        cmocka_unit_test(outputs_harm_no_other_file),
+        cmocka_unit_test(files_of_format_version_1_still_open),
         cmocka_unit_test(the_demo_and_the_bench_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,7 @@ typedef struct bk_trainer bk_trainer;
 // `data` must outlive the trainer; NULL trains on generated shapes. `options` may be NULL.
 bk_status bk_trainer_create(const bk_dataset *data, const bk_train_options *options,
                             bk_trainer **trainer, bk_error *error);
-// Refuses data or options that differ from the checkpoint's.
+// Refuses data or options that differ from the checkpoint's, but for `learning_rate` and `bf16`.
 bk_status bk_trainer_resume(const bk_dataset *data, const bk_train_options *options,
                             const char *checkpoint, bk_trainer **trainer, bk_error *error);
 bk_status bk_trainer_save(const bk_trainer *trainer, const char *checkpoint, bk_error *error);

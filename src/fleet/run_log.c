@@ -42,7 +42,7 @@ static bk_status read_states(json_t *rows, const bk_run_log *log, bk_post *post,
                        "the cell_updates of brick %lld are not %d rows of %d numbers",
                        (long long)post->id, log->cycles, log->channels);
     }
-    float *state = post->states = calloc((size_t)log->cycles * log->channels, sizeof *state);
+    float *state = post->states = calloc((size_t)log->cycles * log->channels + 1, sizeof *state);
     if (!state) {
         return BK_FAIL_MEMORY(error);
     }

@@ -89,13 +89,11 @@ static void interleave(const bk_word *x, size_t stride, const int32_t *from, int
         int next = bk_min(r + 1, rows - 1);
         const bk_word *low = x + stride * (from ? from[r] : r);
         const bk_word *high = x + stride * (from ? from[next] : next);
-        vword present = splat(next > r ? UINT32_MAX : 0);
+        vword present = splat(PER_WORD == 2 && next > r ? UINT32_MAX : 0);
         for (int at = 0; at < columns / PER_WORD; at += NARROW_STEP, out += LANES) {
-            vword words = (vword)load_narrow(low + at);
-            if (PER_WORD == 2) {
-                words = words >> 16 | ((vword)load_narrow(high + at) & present);
-            }
-            store(out, words);
+            vword first = (vword)load_narrow(low + at);
+            vword second = (vword)load_narrow(high + at) & present;
+            store(out, (first >> (PER_WORD - 1) * 16) | second);
         }
     }
 }

@@ -17,8 +17,8 @@ static double input_step(const bk_rule *rule, const unit_steps *steps, int which
     return (input == 0 ? 1.0 : bk_rule_bound(rule)) / BK_MESSAGE_ONE;
 }
 
-// Visits the weights of one unit. Returns the largest, in steps of the inputs; and if `sum_step` is
-// not zero, rounds them.
+// Visits the weights of one unit. Returns the largest, in steps of the inputs; and given `weights`,
+// rounds them into it.
 static double scale_weights(const bk_model *model, const unit_steps *steps, int layer, int output,
                             double sum_step, int8_t *weights) {
     double largest = 0;
@@ -28,7 +28,7 @@ static double scale_weights(const bk_model *model, const unit_steps *steps, int 
             size_t at = matrix.first_weight + (size_t)input * matrix.outputs + output;
             double weight = model->parameters[at] * input_step(&model->rule, steps, which, input);
             largest = fmax(largest, fabs(weight));
-            if (sum_step) {
+            if (weights) {
                 weights[at] = (int8_t)lround(weight / sum_step);
             }
         }

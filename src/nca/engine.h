@@ -28,7 +28,7 @@ bk_status bk_engine_init(bk_engine *engine, const bk_model *model, const bk_kern
 void bk_engine_free(bk_engine *engine);
 
 // Takes in new values of one float matrix and its bias.
-void bk_engine_pack(bk_engine *engine, const float *parameters, int matrix);
+void bk_engine_pack(bk_engine *engine, const float *parameters, int which);
 
 // The engine gives the last layer a column for alpha, so that its sums line up with the state.
 static inline int bk_first_column(int matrix) {

@@ -18,23 +18,24 @@ const char *const bk_part_names[] = {"pool",      "swaps",  "headings",  "symmet
 typedef struct {
     const char *name;
     size_t offset;
-    bool real;
     double low, high;
     double by_recipe[2]; // robust, paper
+    bool real;
+    bool may_change; // on resuming
 } setting;
 
 #define AT(field) #field, offsetof(bk_train_options, field)
 static const setting settings[] = {
-    {AT(recipe), false, 0, 1, {BK_RECIPE_ROBUST, BK_RECIPE_PAPER}},
-    {AT(hidden), false, 0, BK_MAX_HIDDEN, {40, 20}},
-    {AT(width), false, 1, BK_MAX_WIDTH, {BK_UNSET, BK_UNSET}},
-    {AT(batch), false, 1, BK_MAX_BATCH, {8, 10}},
-    {AT(steps), false, 0, BK_MAX_TRAIN_STEPS, {0, 0}},
-    {AT(without), false, 0, (1 << BK_PARTS) - 1, {0, 0}},
-    {AT(bf16), false, 0, 1, {1, 1}},
-    {AT(learning_rate), true, 0, 1e38, {3e-3, 1e-4}},
-    {AT(generated), true, 0, 1, {0, 0}},
-    {AT(holdout), true, 0, 0.5, {0.05, 0.05}},
+    {AT(recipe), 0, 1, {BK_RECIPE_ROBUST, BK_RECIPE_PAPER}},
+    {AT(hidden), 0, BK_MAX_HIDDEN, {40, 20}},
+    {AT(width), 1, BK_MAX_WIDTH, {BK_UNSET, BK_UNSET}},
+    {AT(batch), 1, BK_MAX_BATCH, {8, 10}},
+    {AT(steps), 0, BK_MAX_TRAIN_STEPS, {0, 0}},
+    {AT(without), 0, (1 << BK_PARTS) - 1, {0, 0}},
+    {AT(bf16), 0, 1, {1, 1}, .may_change = true},
+    {AT(learning_rate), 0, 1e38, {3e-3, 1e-4}, .real = true, .may_change = true},
+    {AT(generated), 0, 1, {0, 0}, .real = true},
+    {AT(holdout), 0, 0.5, {0.05, 0.05}, .real = true},
 };
 
 static double get(const bk_train_options *options, const setting *which) {
@@ -118,6 +119,9 @@ bk_status bk_recipe_adopt(bk_train_options *options, const json_t *saved, bk_err
     for (const setting *which = settings; which < settings + BK_LENGTH(settings); which++) {
         const json_t *number = json_object_get(saved, which->name);
         double given = get(options, which);
+        if (given != BK_UNSET && which->may_change) {
+            continue;
+        }
         BK_TRY(
             set(options, which, json_is_number(number) ? json_number_value(number) : NAN, error));
         if (given != BK_UNSET && given != get(options, which)) {

@@ -24,7 +24,7 @@ bk_rule bk_recipe_rule(const bk_train_options *options, int classes);
 
 // The options that decide the weights, for a checkpoint.
 json_t *bk_recipe_to_json(const bk_train_options *options);
-// Fills the unset options from a checkpoint's, and refuses set ones that differ.
+// Fills the unset options from a checkpoint's, and refuses set ones that may not differ.
 bk_status bk_recipe_adopt(bk_train_options *options, const json_t *saved, bk_error *error);
 
 #endif
