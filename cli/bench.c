@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHAPES = 280, PAPER_STEPS = 90, EVAL_STEPS = 600, CUBE_SIDE = 46, SPINS = 1 << 21 };
+enum { SHAPES = 280, PAPER_STEPS = 90, EVAL_STEPS = 120, CUBE_SIDE = 46 };
 
 static const char *const number_names[] = {"fp32", "bf16", "int8"};
 
@@ -28,10 +28,20 @@ typedef struct {
     json_t *jobs;
 } bench;
 
+// `usual`, or less for a run that was asked to be short.
+static int scaled(const bench *b, int usual) {
+    return (int)ceil(usual * fmin(1, b->seconds));
+}
+
+typedef struct {
+    const bk_kernels *kernels;
+    int rounds;
+} spinning;
+
 static void spin(void *context, int job, int worker) {
     (void)job, (void)worker;
-    bk_word sink[1024] = {0};
-    ((const bk_kernels *)context)->spin(SPINS, sink);
+    const spinning *work = context;
+    work->kernels->spin(work->rounds, (bk_word[1024]){0});
 }
 
 static bk_status find_peaks(bench *b, bk_error *error) {
@@ -41,10 +51,10 @@ static bk_status find_peaks(bench *b, bk_error *error) {
     bk_team *team;
     BK_TRY(bk_team_create(b->call->threads, &team, error));
     for (int round = 0; round < 9; round++) {
-        const bk_kernels *kernels = b->kernels[round % 3];
-        double each = SPINS * kernels->spin(1, (bk_word[1024]){0});
+        spinning work = {b->kernels[round % 3], scaled(b, 1 << 22)};
+        double each = work.rounds * work.kernels->spin(1, (bk_word[1024]){0});
         double start = bk_clock_seconds();
-        bk_team_run(team, bk_team_size(team), spin, (void *)kernels);
+        bk_team_run(team, bk_team_size(team), spin, &work);
         b->peaks[round % 3] =
             fmax(b->peaks[round % 3], each * bk_team_size(team) / (bk_clock_seconds() - start));
     }
@@ -112,18 +122,19 @@ static bk_status time_one_large_shape(bench *b, const bk_model *model, bk_error 
                     : bk_shape_from_grid(cells, (int32_t[]){CUBE_SIDE, CUBE_SIDE, CUBE_SIDE}, &cube,
                                          error);
     status = status ? status : bk_dataset_add(data, cube, 0, error);
-    status =
-        status ? status : time_eval(b, "eval, one shape of 97,336 bricks", model, data, 20, error);
+    status = status ? status
+                    : time_eval(b, "eval, one shape of 97,336 bricks", model, data, scaled(b, 20),
+                                error);
     bk_dataset_free(data);
     return status;
 }
 
 static bk_status time_running(bench *b, const bk_model *model, bk_error *error) {
-    int steps = (int)fmax(1, fmin(EVAL_STEPS, 60 * b->seconds));
+    int steps = scaled(b, EVAL_STEPS);
     BK_TRY(time_eval(b, "eval, hidden 20", model, b->data, steps, error));
     BK_TRY(time_one_large_shape(b, model, error));
     bk_model *integer;
-    BK_TRY(bk_model_quantise(model, NULL, b->call->seed, &integer, error));
+    BK_TRY(bk_model_quantise(model, b->data, b->call->seed, &integer, error));
     bk_status status = time_eval(b, "eval, hidden 20", integer, b->data, steps, error);
     bk_model_free(integer);
     return status;
