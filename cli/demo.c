@@ -6,7 +6,7 @@
 #include "os/fail.h"
 #include <bricks/generate.h>
 
-enum { UPDATES = 2500, STEPS = 40, CHAIR = 1 };
+enum { UPDATES = 2500, STEPS = 60, CHAIR = 1 };
 
 static bk_status show(const cli_call *call, const bk_model *model, const bk_shape *shape,
                       bk_verdict *verdict, bk_error *error) {
@@ -28,7 +28,7 @@ static bk_status show(const cli_call *call, const bk_model *model, const bk_shap
 
 static bk_status try_out(const cli_call *call, const bk_trainer *trainer, bk_error *error) {
     const bk_model *model = bk_trainer_model(trainer);
-    cli_note("\nNow a new chair. Each brick knows only its own state and its six neighbours'.");
+    cli_note("Now a new chair. Each brick knows only its own state and its six neighbours'.");
     bk_shape *shape;
     BK_TRY(bk_generate_shape(CHAIR, call->seed + 1, &shape, error));
     bk_verdict verdict;
@@ -43,11 +43,11 @@ static bk_status try_out(const cli_call *call, const bk_trainer *trainer, bk_err
                                  "validation_accuracy", accuracy, "updates",
                                  (json_int_t)progress.updates, "seconds", progress.seconds));
     } else {
-        printf("\n%.0f%% of its %d bricks say %s. After %.0f s of training, %.0f%% of bricks are "
+        printf("\n%.0f of its %d bricks say %s. After %.0f s of training, %.0f%% of bricks are "
                "right on new shapes.\n"
                "Next, try the built-in model on a shape of your own: bricks classify FILE\n",
-               100 * verdict.agreement, verdict.working, name ? name : "nothing", progress.seconds,
-               100 * accuracy);
+               verdict.working * verdict.agreement, verdict.working, name ? name : "nothing",
+               progress.seconds, 100 * accuracy);
     }
     return BK_OK;
 }

@@ -327,7 +327,9 @@ static void outputs_harm_no_other_file(void **state) {
 
 static void the_demo_and_the_bench_run(void **state) {
     (void)state;
-    assert_true(json_field(run_bricks("demo", "--seconds", "0.01", "--json"), "updates") >= 1);
+    const command_result *demo = run_bricks("demo", "--seconds", "0.01", "--json");
+    assert_true(json_field(demo, "updates") >= 1);
+    assert_contains(demo->err, "\nNow a new chair");
     const command_result *bench = run_bricks("bench", saved_rods(), "--seconds", "0.001", "--json");
     assert_int_equal(json_array_size(json_object_get(bench->json, "jobs")), 7);
 }
