@@ -70,10 +70,6 @@ static void print_summary(const bk_replay_report *report) {
         printf("  and %d more from cycle %d on; --json lists them all\n",
                report->mismatch_count - at, report->mismatches[at].cycle);
     }
-    if (2 * (int64_t)report->mismatch_count > report->updates) {
-        printf(
-            "Most updates are off. Are these the model and the wiring that the bricks ran with?\n");
-    }
     for (int i = 0; i < report->missing_count && i < MOST_LINES; i++) {
         printf("  brick %lld is wired but posted no log\n", (long long)report->missing[i]);
     }
@@ -109,6 +105,12 @@ int cli_replay(int argc, char **argv) {
                     : bk_replay(model, call.arguments[0], wiring, call.threads, &report, &error);
     if (status == BK_OK) {
         (call.json ? print_json : print_summary)(&report);
+    }
+    if (2 * (int64_t)report.mismatch_count > report.updates) {
+        fflush(stdout);
+        cli_note("%s: most updates are off. The log is damaged, or its bricks did not run %s with "
+                 "the wiring of %s.",
+                 call.arguments[0], bk_model_describe(model).source, wiring);
     }
     bool matches = report.matches;
     bk_replay_free(&report);

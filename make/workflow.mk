@@ -11,24 +11,24 @@ TIDIED := $(patsubst %,$(BUILD)/tidy/%,$(filter-out $(OTHER_SETS),$(filter %.c,$
 
 demo:
 	@scripts/install-packages build
-	@$(IN_PARALLEL) all
+	+@$(IN_PARALLEL) all
 	@$(BUILD)/bricks demo
 
 test:
 	@scripts/install-packages build test
-	@$(IN_PARALLEL) check
-	@$(IN_PARALLEL) sanitized
+	+@$(IN_PARALLEL) check
+	+@$(IN_PARALLEL) sanitized
 
 test-all:
 	@scripts/install-packages build test test-all
-	@$(IN_PARALLEL) check-neon $(BUILD)/bench/fit $(BUILD)/bench/gif
-	@$(IN_PARALLEL) fuzz-smoke
+	+@$(IN_PARALLEL) check-neon $(BUILD)/bench/fit $(BUILD)/bench/gif
+	+@$(IN_PARALLEL) fuzz-smoke
 
 lint:
 	@scripts/install-packages build test test-all lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
-	@$(IN_PARALLEL) tidy
+	+@$(IN_PARALLEL) tidy
 
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) -DBRICKS_COMMAND='""'
 tidy: $(TIDIED)

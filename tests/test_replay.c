@@ -174,6 +174,21 @@ static void files_that_are_cut_off_or_mismatched_are_refused(void **state) {
     assert_refused("log.json: is not JSON");
 }
 
+static void a_log_of_another_model_names_the_files(void **state) {
+    (void)state;
+    write_log((mishaps){0});
+    write_survey((mishaps){0});
+    bk_model *other = random_model(2, 2, 3, false);
+    assert_ok(bk_model_save(other, scratch_path("other"), &test_error));
+    bk_model_free(other);
+    const command_result *run =
+        run_bricks("replay", scratch_path("log.json"), "--wiring", scratch_path("wiring.csv"),
+                   "--model", scratch_path("other"), "--json");
+    assert_int_equal(run->exit_code, 1);
+    assert_true(json_field(run, "max_error") > BK_REPLAY_TOLERANCE);
+    assert_contains(run->err, "log.json: most updates are off");
+}
+
 static void real_logs_show_what_is_known_of_them(void **state) {
     (void)state;
     static const struct {
@@ -211,6 +226,7 @@ int main(void) {
         cmocka_unit_test(each_bad_update_is_reported_once),
         cmocka_unit_test(a_missing_log_spares_its_neighbours),
         cmocka_unit_test(files_that_are_cut_off_or_mismatched_are_refused),
+        cmocka_unit_test(a_log_of_another_model_names_the_files),
         cmocka_unit_test(real_logs_show_what_is_known_of_them),
     };
     model = random_model(1, 2, 3, false);
