@@ -2,8 +2,8 @@
 
 #include "os/file.h"
 #include "shape/shape.h"
+#include "shape/stretch.h"
 #include "train/muon.h"
-#include "train/stretch.h"
 #include "train/trainer.h"
 #include <bricks/generate.h>
 #include <bricks/load.h>

@@ -52,10 +52,7 @@ static int list_tensors(const bk_model *model, bk_dtype real, bk_tensor *list) {
 static bk_status write_model(const bk_model *model, bk_dtype real, const char *path,
                              bk_error *error) {
     bk_model_info info = bk_model_describe(model);
-    json_t *names = json_array();
-    for (int label = 0; label < info.classes; label++) {
-        json_array_append_new(names, json_string(model->classes.names[label]));
-    }
+    json_t *names = bk_classes_to_json(&model->classes);
     json_t *metadata =
         json_pack("{ss si ss so si si si sf sf si si ss si sI}", "bricks", "model",
                   "format_version", FORMAT_VERSION, "task", "classify", "classes", names, "hidden",
@@ -88,15 +85,7 @@ bk_status bk_model_save_half(const bk_model *model, const char *path, bk_error *
 
 static bk_status read_classes(const bk_safetensors *file, bk_classes *classes, bk_error *error) {
     json_t *names = bk_safetensors_json(file, "classes");
-    bk_status status = BK_OK;
-    for (size_t i = 0; status == BK_OK && i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        int label;
-        status = bk_classes_add(classes, name ? name : "", &label, error);
-    }
-    if (status == BK_OK && (!classes->count || (size_t)classes->count != json_array_size(names))) {
-        status = BK_FAIL(error, BK_ERROR_INPUT, "its \"classes\" is not a list of distinct names");
-    }
+    bk_status status = bk_classes_from_json(names, classes, error);
     json_decref(names);
     return status;
 }

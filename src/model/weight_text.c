@@ -141,17 +141,9 @@ static bk_status read_classes(const char *text, bk_classes *classes, bk_error *e
     if (comment) {
         names = json_loads(comment + strlen(classes_comment), JSON_DISABLE_EOF_CHECK, NULL);
     }
-    int count = json_array_size(names) ? (int)json_array_size(names) : BK_PAPER_CLASSES;
-    bk_status status = BK_OK;
-    for (int i = 0, label; i < count && status == BK_OK; i++) {
-        const char *name = json_array_size(names) ? json_string_value(json_array_get(names, i))
-                                                  : bk_paper_class_name(i);
-        status = bk_classes_add(classes, name ? name : "", &label, error);
-    }
+    bk_status status = json_array_size(names) ? bk_classes_from_json(names, classes, error)
+                                              : bk_classes_add_papers(classes, error);
     json_decref(names);
-    if (status == BK_OK && classes->count != count) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "names a class twice");
-    }
     return status;
 }
 
@@ -180,17 +172,16 @@ bk_status bk_weight_text_parse(const char *text, size_t size, const char *source
 
 static void write_classes(const bk_classes *classes, FILE *stream) {
     bool papers = classes->count == BK_PAPER_CLASSES;
-    json_t *names = json_array();
     for (int label = 0; label < classes->count; label++) {
         papers = papers && strcmp(classes->names[label], bk_paper_class_name(label)) == 0;
-        json_array_append_new(names, json_string(classes->names[label]));
     }
     if (!papers) {
+        json_t *names = bk_classes_to_json(classes);
         fputs(classes_comment, stream);
         json_dumpf(names, stream, 0);
         fputc('\n', stream);
+        json_decref(names);
     }
-    json_decref(names);
 }
 
 static void write_array(const bk_model *model, int array, FILE *stream) {

@@ -5,6 +5,7 @@
 #include "os/fail.h"
 #include "shape/points.h"
 #include "shape/shape.h"
+#include "shape/stretch.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -134,20 +135,6 @@ bk_status bk_alter_bridge(const bk_shape *boat, bk_shape **altered, bk_error *er
     return BK_OK;
 }
 
-static bk_status add_scaled(bk_points *points, bk_point from, double scale, bk_error *error) {
-    int low[3], size[3];
-    for (int axis = 0; axis < 3; axis++) {
-        low[axis] = (int)(from.at[axis] * scale);
-        size[axis] = bk_max((int)((from.at[axis] + 1) * scale) - low[axis], 1);
-    }
-    for (int i = 0; i < size[0] * size[1] * size[2]; i++) {
-        bk_point point = {{low[0] + i / (size[1] * size[2]), low[1] + i / size[2] % size[1],
-                           low[2] + i % size[2]}};
-        BK_TRY(bk_points_add(points, point, error));
-    }
-    return BK_OK;
-}
-
 bk_status bk_alter_size(const bk_shape *shape, double scale, bk_shape **altered, bk_error *error) {
     *altered = NULL;
     double most = ceil(scale);
@@ -155,14 +142,5 @@ bk_status bk_alter_size(const bk_shape *shape, double scale, bk_shape **altered,
         bk_shape_longest_side(shape) * most > BK_MAX_SIDE) {
         return BK_OK;
     }
-    bk_points points = {0};
-    bk_status status = BK_OK;
-    for (int brick = 0; brick < shape->count && status == BK_OK; brick++) {
-        bk_point from = shape->points[brick];
-        for (int axis = 0; axis < 3; axis++) {
-            from.at[axis] -= shape->box.low[axis];
-        }
-        status = add_scaled(&points, from, scale, error);
-    }
-    return bk_points_finish(&points, status, NULL, altered, error);
+    return bk_shape_stretch(shape, (double[]){scale, scale, scale}, (double[3]){0}, altered, error);
 }

@@ -48,6 +48,13 @@ bk_status bk_classes_add(bk_classes *classes, const char *name, int *label, bk_e
     return BK_OK;
 }
 
+bk_status bk_classes_add_papers(bk_classes *classes, bk_error *error) {
+    for (int i = 0, label; i < BK_PAPER_CLASSES; i++) {
+        BK_TRY(bk_classes_add(classes, bk_paper_class_name(i), &label, error));
+    }
+    return BK_OK;
+}
+
 bk_status bk_classes_copy(const bk_classes *from, bk_classes *to, bk_error *error) {
     for (int i = 0, label; i < from->count; i++) {
         BK_TRY(bk_classes_add(to, from->names[i], &label, error));

@@ -13,6 +13,7 @@ typedef struct {
 int bk_classes_find(const bk_classes *classes, const char *name);
 // Adds the name unless it is there already.
 bk_status bk_classes_add(bk_classes *classes, const char *name, int *label, bk_error *error);
+bk_status bk_classes_add_papers(bk_classes *classes, bk_error *error);
 bk_status bk_classes_copy(const bk_classes *from, bk_classes *to, bk_error *error);
 void bk_classes_free(bk_classes *classes);
 

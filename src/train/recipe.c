@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "model/model.h"
+#include "nca/assembly.h"
 #include "os/fail.h"
 #include <bricks/run.h>
 #include <inttypes.h>
@@ -85,9 +86,7 @@ bk_status bk_recipe_complete(bk_train_options *options, int classes, bool has_da
         }
         BK_TRY(set(options, which, value, error));
     }
-    if (options->threads < 0 || options->threads > BK_MAX_THREADS) {
-        return BK_FAIL(error, BK_ERROR_ARGUMENT, "the threads are from 0 to %d", BK_MAX_THREADS);
-    }
+    BK_TRY(bk_run_options_check(&(bk_run_options){.threads = options->threads}, error));
     if (options->without && !bk_is_robust(options)) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "only the robust recipe has parts to leave out");
     }

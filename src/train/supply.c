@@ -4,8 +4,9 @@
 #include "base/random.h"
 #include "model/model.h"
 #include "os/fail.h"
+#include "shape/points.h"
 #include "shape/shape.h"
-#include "train/stretch.h"
+#include "shape/stretch.h"
 #include <bricks/generate.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,12 +16,8 @@
 enum { LEAST_VALIDATION = 8, MAX_VALIDATION = 500, STAND_IN_VALIDATION = 70 };
 
 static bk_status take_classes(bk_supply *supply, bk_error *error) {
-    if (supply->data) {
-        BK_TRY(bk_classes_copy(bk_dataset_classes(supply->data), &supply->classes, error));
-    }
-    for (int i = 0, label; !supply->data && i < BK_PAPER_CLASSES; i++) {
-        BK_TRY(bk_classes_add(&supply->classes, bk_paper_class_name(i), &label, error));
-    }
+    BK_TRY(supply->data ? bk_classes_copy(bk_dataset_classes(supply->data), &supply->classes, error)
+                        : bk_classes_add_papers(&supply->classes, error));
     for (int label = 0; label < supply->classes.count; label++) {
         supply->generated_as[label] = -1;
     }
@@ -46,9 +43,7 @@ static void survey_data(bk_supply *supply) {
     for (int i = 0; i < bk_dataset_count(supply->data); i++) {
         const bk_shape *shape = bk_dataset_shape(supply->data, i);
         print = bk_random_key(print, bk_dataset_label(supply->data, i));
-        for (int axis = 0; axis < 3; axis++) {
-            supply->side = bk_max(supply->side, shape->box.size[axis]);
-        }
+        supply->side = bk_max(supply->side, bk_shape_longest_side(shape));
         for (const bk_point *p = shape->points; p < shape->points + shape->count; p++) {
             uint64_t place = ((uint64_t)p->at[0] * BK_MAX_SIDE + p->at[1]) * BK_MAX_SIDE + p->at[2];
             print = bk_random_key(print, place);

@@ -1,4 +1,4 @@
-#include "train/stretch.h"
+#include "shape/stretch.h"
 
 #include "base/numbers.h"
 #include "os/fail.h"

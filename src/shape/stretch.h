@@ -1,5 +1,5 @@
-#ifndef BK_TRAIN_STRETCH_H
-#define BK_TRAIN_STRETCH_H
+#ifndef BK_SHAPE_STRETCH_H
+#define BK_SHAPE_STRETCH_H
 
 #include <bricks/shape.h>
 
