@@ -1,5 +1,5 @@
 # The targets that set a machine up. Each installs first and then runs make again, which by then
-# finds the compiler.
+# finds the compiler. Other files in this folder add their own targets to TEST_ALL and LINT.
 
 IN_PARALLEL = $(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
 C_FILES := $(shell find include src cli tests examples bench fuzz -name '*.[ch]')
@@ -21,14 +21,14 @@ test:
 
 test-all:
 	@scripts/install-packages build test test-all
-	+@$(IN_PARALLEL) check-neon $(BUILD)/bench/fit $(BUILD)/bench/gif
+	+@$(IN_PARALLEL) check-neon $(BUILD)/bench/fit $(BUILD)/bench/gif $(TEST_ALL)
 	+@$(IN_PARALLEL) fuzz-smoke
 
 lint:
 	@scripts/install-packages build test test-all lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
-	+@$(IN_PARALLEL) tidy
+	+@$(IN_PARALLEL) tidy $(LINT)
 
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) -DBRICKS_COMMAND='""'
 tidy: $(TIDIED)
