@@ -1,11 +1,14 @@
 # The targets that set a machine up. Each installs first and then runs make again, which by then
 # finds the compiler. Other files in this folder add their own targets to TEST_ALL and LINT.
+# web/, ports/ and the files in UNTIDIED need another target's headers, so such a target tidies them.
 
 IN_PARALLEL = $(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
-C_FILES := $(shell find include src cli tests examples bench fuzz -name '*.[ch]')
+C_FILES := $(shell find $(wildcard include src cli tests examples bench fuzz web ports python) \
+	-name node_modules -prune -o -regex '.*\.\(c\|h\|cu\|cuh\)' -print)
 SCRIPTS := .ci/run $(wildcard scripts/* bench/*.sh)
 OTHER_SETS := $(filter-out $(KERNEL_SETS),$(wildcard src/kernel/sets/*.c))
-TIDIED := $(patsubst %,$(BUILD)/tidy/%,$(filter-out $(OTHER_SETS),$(filter %.c,$(C_FILES))))
+TIDIED := $(patsubst %,$(BUILD)/tidy/%,$(filter-out $(OTHER_SETS) web/% ports/% $(UNTIDIED), \
+	$(filter %.c,$(C_FILES))))
 
 .PHONY: demo test test-all lint tidy check-example
 
