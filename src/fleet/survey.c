@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     ID_BYTES = 8,
@@ -81,6 +82,8 @@ static bk_status keep_row(reader *read) {
     for (int i = 0; i < BK_FACES; i++) {
         row->heard[face_order[i]] = (int64_t)read->ids[1 + i];
     }
+    survey->rounds += survey->count == 1 || row->round != row[-1].round;
+    survey->expected = (int)read->counts[1];
     read->round_answered = (int)read->counts[2];
     return BK_OK;
 }
@@ -176,4 +179,32 @@ bk_status bk_survey_load(const char *path, bk_survey *survey, bk_error *error) {
         keep_last_rounds(survey);
     }
     return bk_error_in(error, status, path);
+}
+
+static void write_time(FILE *stream, double seconds) {
+    time_t whole = (time_t)seconds;
+    struct tm parts;
+    char text[32];
+    strftime(text, sizeof text, "%F %T", gmtime_r(&whole, &parts));
+    fprintf(stream, "%s.%06d,", text, (int)((seconds - (double)whole) * 1e6));
+}
+
+static void write_id(FILE *stream, int64_t id) {
+    for (int i = 0; i < ID_BYTES; i++) {
+        fprintf(stream, "0x%x,", (unsigned)((uint64_t)id >> 8 * i & UINT8_MAX));
+    }
+}
+
+void bk_survey_write_round(FILE *stream, bk_survey_round round, const bk_survey_row *rows,
+                           int count) {
+    for (const bk_survey_row *row = rows; row < rows + count; row++) {
+        write_time(stream, round.began);
+        write_time(stream, round.ended);
+        fprintf(stream, "%lld,", (long long)row->id);
+        write_id(stream, row->id);
+        for (int i = 0; i < BK_FACES; i++) {
+            write_id(stream, row->heard[face_order[i]]);
+        }
+        fprintf(stream, "%d,%d,%d\n", round.round, round.expected, count);
+    }
 }
