@@ -17,6 +17,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc
 CODE := -fno-math-errno -ffp-contract=off -fPIC -fno-semantic-interposition
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS)
 LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lcgif -lm -pthread
+LIBS += -lmicrohttpd -lcurl -lmbedcrypto
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

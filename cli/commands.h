@@ -8,6 +8,7 @@ int cli_bench(int argc, char **argv);
 int cli_classify(int argc, char **argv);
 int cli_demo(int argc, char **argv);
 int cli_experiment(int argc, char **argv);
+int cli_fleet(int argc, char **argv);
 int cli_replay(int argc, char **argv);
 int cli_shape(int argc, char **argv);
 

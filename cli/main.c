@@ -9,6 +9,7 @@ int main(int argc, char **argv) {
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
         {"train", "train a rule", cli_train},
         {"replay", "check the log of real bricks against a model", cli_replay},
+        {"fleet", "set up, drive and collect from real or virtual bricks", cli_fleet},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},
         {"model", "describe or convert a model", cli_model},
         {"bench", "time training and running on this machine", cli_bench},

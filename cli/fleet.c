@@ -1,0 +1,27 @@
+#include "fleet.h"
+#include "commands.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+    interrupted = number;
+}
+
+bool cli_fleet_interrupted(void) {
+    static bool catching;
+    if (!catching) {
+        catching = true;
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
+        sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    }
+    return interrupted;
+}
+
+int cli_fleet(int argc, char **argv) {
+    static const cli_command commands[] = {
+        {0},
+    };
+    return cli_dispatch(argc, argv, "bricks fleet", commands);
+}
