@@ -8,7 +8,8 @@
 #include <strings.h>
 
 extern const bk_kernels bk_avx512_bf16, bk_avx512_fp32, bk_avx512_integer, bk_avx2_fp32,
-    bk_avx2_integer, bk_neon_fp32, bk_neon_integer, bk_portable_fp32, bk_portable_integer;
+    bk_avx2_integer, bk_neon_fp32, bk_neon_integer, bk_wasm_fp32, bk_wasm_integer, bk_portable_fp32,
+    bk_portable_integer;
 
 const bk_kernels *bk_kernels_usable(int index) {
 #ifdef __x86_64__
@@ -27,6 +28,10 @@ const bk_kernels *bk_kernels_usable(int index) {
 #ifdef __aarch64__
         &bk_neon_fp32,
         &bk_neon_integer,
+#endif
+#ifdef __wasm_simd128__
+        &bk_wasm_fp32,
+        &bk_wasm_integer,
 #endif
         &bk_portable_fp32,
         &bk_portable_integer,

@@ -168,28 +168,35 @@ bk_status bk_safetensors_expect(const bk_safetensors *file, const char *kind, in
     return BK_OK;
 }
 
+// -1 for an item that is missing or not an integer.
+static json_int_t whole_item(const json_t *list, size_t index) {
+    const json_t *item = json_array_get(list, index);
+    return json_is_integer(item) ? json_integer_value(item) : -1;
+}
+
 static bk_status read_tensor(const bk_safetensors *file, const bk_tensor *tensor, bk_error *error) {
-    const char *dtype;
-    json_t *shape;
-    json_int_t start, end;
-    if (json_unpack(json_object_get(file->header, tensor->name), "{sssos[II]}", "dtype", &dtype,
-                    "shape", &shape, "data_offsets", &start, &end)) {
+    const json_t *entry = json_object_get(file->header, tensor->name);
+    const char *dtype = json_string_value(json_object_get(entry, "dtype"));
+    const json_t *shape = json_object_get(entry, "shape");
+    const json_t *offsets = json_object_get(entry, "data_offsets");
+    if (!dtype) {
         return BK_FAIL(error, BK_ERROR_INPUT, "lacks the tensor %s", tensor->name);
     }
+    json_int_t start = whole_item(offsets, 0), end = whole_item(offsets, 1);
     bool half = tensor->dtype == BK_F32 && strcmp(dtype, dtypes[BK_F16].name) == 0;
     bk_dtype stored = half ? BK_F16 : tensor->dtype;
-    json_t *expected = shape_of(tensor);
-    bool same_shape = json_equal(shape, expected);
-    json_decref(expected);
+    bool same_shape = json_array_size(shape) == (size_t)tensor->rank &&
+                      whole_item(shape, 0) == (json_int_t)tensor->shape[0] &&
+                      (tensor->rank == 1 || whole_item(shape, 1) == (json_int_t)tensor->shape[1]);
     size_t size = items(tensor) * dtypes[stored].size;
     if (strcmp(dtype, dtypes[stored].name) != 0 || !same_shape || start < 0 || end < start ||
-        (size_t)(end - start) != size) {
+        (uint64_t)(end - start) != size) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "the tensor %s is not the %zu by %zu of %s that its settings call for",
                        tensor->name, tensor->shape[0], tensor->rank == 2 ? tensor->shape[1] : 1,
                        dtypes[stored].name);
     }
-    if ((size_t)end > file->size) {
+    if ((uint64_t)end > file->size) {
         return BK_FAIL(error, BK_ERROR_INPUT, "is cut off before the end of the tensor %s",
                        tensor->name);
     }
