@@ -64,9 +64,10 @@ static bool write_bytes(void *context, uint32_t at, const void *data, uint32_t s
     }
     bool torn = ++flash->writes == flash->cut_at;
     bk_random random = bk_random_stream(flash->seed, (uint64_t)flash->writes);
-    int64_t finished = torn ? bk_random_int(&random, -(int)size / 2, (int)(size + size / 2)) : size;
+    int length = (int)size;
+    int finished = torn ? bk_random_int(&random, -length / 2, length + length / 2) : length;
     bool scattered = bk_random_chance(&random, 0.5);
-    for (uint32_t i = 0; i < size && !flash->worn; i++) {
+    for (int i = 0; i < length && !flash->worn; i++) {
         uint8_t wanted = data ? bytes[i] & ((const uint8_t *)data)[i] : 0xff;
         uint8_t done = i < finished ? 0xff : scattered ? (uint8_t)bk_random_next(&random) : 0;
         bytes[i] ^= (bytes[i] ^ wanted) & done;
