@@ -2,7 +2,7 @@
 # make check-neon      the same for 64-bit Arm, under qemu-user
 
 KERNEL_CHECK := $(call objects,$(wildcard tests/kernels/*.c src/cell/*.c src/os/*.c) $(KERNEL_SETS) \
-	tests/support/random.c src/kernel/select.c src/shape/shape.c src/shape/classes.c \
+	tests/support/random.c src/kernel/select.c src/shape/shape.c src/shape/classes.c src/shape/dataset.c src/model/codebook.c \
 	src/model/model.c src/model/quantise.c src/train/backprop.c src/train/loss.c src/train/outer.c \
 	$(patsubst %,src/nca/%.c,assembly block engine run))
 

@@ -40,6 +40,8 @@ void bk_run_step(bk_run *run, int steps);
 void bk_run_guesses(const bk_run *run, int16_t *guesses);
 // [bricks][channels]. A silent brick's row is zeros.
 void bk_run_states(const bk_run *run, float *states);
+// For a rule from bk_model_for_target: a bit for each face at which a brick asks for a neighbour.
+void bk_run_asks(const bk_run *run, uint8_t *asks);
 bk_verdict bk_run_verdict(const bk_run *run);
 
 #endif

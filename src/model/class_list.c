@@ -22,3 +22,11 @@ bk_status bk_classes_from_json(const json_t *names, bk_classes *classes, bk_erro
     }
     return BK_OK;
 }
+
+bk_status bk_classes_read(const bk_safetensors *file, const char *key, bk_classes *classes,
+                          bk_error *error) {
+    json_t *names = bk_safetensors_json(file, key);
+    bk_status status = bk_classes_from_json(names, classes, error);
+    json_decref(names);
+    return status;
+}

@@ -6,6 +6,7 @@
 #include <string.h>
 
 const char *const bk_recipe_names[] = {"robust", "paper", NULL};
+const char *const bk_task_names[] = {"classify", "repair", NULL};
 
 bk_rule bk_rule_of_paper(int hidden, int classes) {
     int channels = 1 + hidden + classes;
@@ -80,6 +81,9 @@ bk_status bk_model_create_like(const bk_model *like, bool integer, bk_model **mo
     (*model)->shape_side = like->shape_side;
     (*model)->updates = like->updates;
     (*model)->recipe = like->recipe;
+    (*model)->task = like->task;
+    (*model)->round = like->round;
+    (*model)->first_round = like->first_round;
     return BK_OK;
 }
 
@@ -92,15 +96,27 @@ void bk_model_free(bk_model *model) {
     free(model->integer.weights);
     free(model->integer.biases);
     free(model->integer.multipliers);
+    bk_dataset_free(model->codebook.targets);
+    free(model->codebook.codes);
+    free(model->codebook.shifts);
     free(model->source);
     free(model);
 }
 
+static bool are_finite(const float *values, size_t count) {
+    bool finite = true;
+    for (size_t i = 0; values && i < count; i++) {
+        finite &= isfinite(values[i]) != 0;
+    }
+    return finite;
+}
+
 bk_status bk_model_check(const bk_model *model, bk_error *error) {
-    for (size_t i = 0; model->parameters && i < bk_rule_parameters(&model->rule); i++) {
-        if (!isfinite(model->parameters[i])) {
-            return BK_FAIL(error, BK_ERROR_INPUT, "has a weight that is not finite");
-        }
+    const bk_codebook *book = &model->codebook;
+    if (!are_finite(model->parameters, bk_rule_parameters(&model->rule)) ||
+        !are_finite(book->codes, (size_t)bk_model_describe(model).targets * book->size) ||
+        !are_finite(book->shifts, (size_t)bk_rule_units(&model->rule) * book->size)) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "has a weight that is not finite");
     }
     for (int unit = 0; !model->parameters && unit < bk_rule_units(&model->rule); unit++) {
         int32_t multiplier = model->integer.multipliers[unit];
@@ -130,9 +146,23 @@ bk_model_info bk_model_describe(const bk_model *model) {
         .updates = model->updates,
         .recipe = bk_recipe_names[model->recipe],
         .source = model->source,
+        .task = model->task,
+        .targets = model->codebook.targets ? bk_dataset_count(model->codebook.targets) : 0,
+        .code = model->codebook.size,
+        .round = model->round,
+        .first_round = model->first_round,
+        .cold_rounds = model->task == BK_TASK_REPAIR && model->recipe == BK_RECIPE_PAPER,
     };
 }
 
 const char *bk_model_class_name(const bk_model *model, int label) {
     return label >= 0 && label < model->classes.count ? model->classes.names[label] : NULL;
+}
+
+bk_status bk_model_expect(const bk_model *model, bk_task task, bk_error *error) {
+    if (model->task != task) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "%s: is a model to %s with, not to %s with",
+                       model->source, bk_task_names[model->task], bk_task_names[task]);
+    }
+    return BK_OK;
 }

@@ -8,6 +8,13 @@
 
 enum { BK_PAPER_SIDE = 15 };
 
+typedef struct {
+    bk_dataset *targets; // NULL in a classifier, and in the rule for one target
+    int size;
+    float *codes;  // [targets][size]
+    float *shifts; // [units][size]: what each number of a code adds to a unit's bias
+} bk_codebook;
+
 struct bk_model {
     bk_rule rule;
     bk_classes classes;
@@ -17,6 +24,9 @@ struct bk_model {
     int64_t updates;
     bk_recipe recipe;
     char *source;
+    bk_task task;
+    int round, first_round;
+    bk_codebook codebook;
 };
 
 // The paper's rule, at any size.
@@ -25,11 +35,20 @@ bk_rule bk_rule_of_paper(int hidden, int classes);
 // Checks the rule against the limits, and gives a model whose parameters are zeros.
 bk_status bk_model_create(const bk_rule *rule, const bk_classes *classes, bool integer,
                           const char *source, bk_model **model, bk_error *error);
-// A model with the same rule, classes and history, and parameters of zeros.
+// A model with the same rule, classes and history, no targets, and parameters of zeros.
 bk_status bk_model_create_like(const bk_model *like, bool integer, bk_model **model,
                                bk_error *error);
 // Refuses parameters that are not finite or, as integers, could overflow.
 bk_status bk_model_check(const bk_model *model, bk_error *error);
+
+// The names of a repair rule's 6 or 7 outputs.
+bk_status bk_classes_add_damage(bk_classes *classes, int outputs, bk_error *error);
+// Copies the targets, each moved to the corner of its grid, and gives them codes of zeros.
+bk_status bk_model_set_targets(bk_model *model, const bk_dataset *targets, int code,
+                               bk_error *error);
+// What a code adds to one unit's bias, given that unit's row of the shifts.
+float bk_code_shift(const float *shifts, const float *code, int size);
+float bk_model_bias_shift(const bk_model *model, int target, int unit);
 
 // The float state that BK_STATE_ONE stands for.
 static inline float bk_rule_bound(const bk_rule *rule) {

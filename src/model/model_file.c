@@ -53,15 +53,19 @@ static bk_status write_model(const bk_model *model, bk_dtype real, const char *p
                              bk_error *error) {
     bk_model_info info = bk_model_describe(model);
     json_t *names = bk_classes_to_json(&model->classes);
-    json_t *metadata =
-        json_pack("{ss si ss so si si si sf sf si si ss si sI}", "bricks", "model",
-                  "format_version", FORMAT_VERSION, "task", "classify", "classes", names, "hidden",
-                  info.hidden, "width", info.width, "sent", info.sent, "gain", info.gain, "leak",
-                  info.leak, "holds", info.holds, "integer", info.integer, "recipe", info.recipe,
-                  "shape_side", info.shape_side, "updates", (json_int_t)info.updates);
-    bk_tensor tensors[MAX_TENSORS];
-    int count = list_tensors(model, real, tensors);
-    bk_status status = bk_safetensors_write(path, metadata, tensors, count, error);
+    json_t *metadata = json_pack(
+        "{ss si ss so si si si sf sf si si ss si sI}", "bricks", "model", "format_version",
+        FORMAT_VERSION, "task", bk_task_names[model->task], "classes", names, "hidden", info.hidden,
+        "width", info.width, "sent", info.sent, "gain", info.gain, "leak", info.leak, "holds",
+        info.holds, "integer", info.integer, "recipe", info.recipe, "shape_side", info.shape_side,
+        "updates", (json_int_t)info.updates);
+    bk_tensor tensors[BK_CODEBOOK_TENSORS + MAX_TENSORS];
+    bk_flat_targets flat = {0};
+    int count = model->task == BK_TASK_REPAIR ? BK_CODEBOOK_TENSORS : 0;
+    bk_status status = count ? bk_codebook_describe(model, metadata, &flat, tensors, error) : BK_OK;
+    count += list_tensors(model, real, tensors + count);
+    status = status ? status : bk_safetensors_write(path, metadata, tensors, count, error);
+    free(flat.labels);
     json_decref(metadata);
     return status;
 }
@@ -81,13 +85,6 @@ bk_status bk_model_save_half(const bk_model *model, const char *path, bk_error *
                        "%s: 16-bit floats are for a float model in a safetensors file", path);
     }
     return write_model(model, BK_F16, path, error);
-}
-
-static bk_status read_classes(const bk_safetensors *file, bk_classes *classes, bk_error *error) {
-    json_t *names = bk_safetensors_json(file, "classes");
-    bk_status status = bk_classes_from_json(names, classes, error);
-    json_decref(names);
-    return status;
 }
 
 static bk_status create_described(const bk_safetensors *file, const bk_classes *classes,
@@ -122,11 +119,13 @@ static bk_status read_model(const bk_safetensors *file, bk_classes *classes, con
                             bk_model **model, bk_error *error) {
     BK_TRY(bk_safetensors_expect(file, "model", FORMAT_VERSION, error));
     const char *task = bk_safetensors_text(file, "task");
-    if (!task || strcmp(task, "classify") != 0) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "its task is not \"classify\"");
+    bool repair = task && strcmp(task, bk_task_names[BK_TASK_REPAIR]) == 0;
+    if (!repair && (!task || strcmp(task, bk_task_names[BK_TASK_CLASSIFY]) != 0)) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "its task is not \"classify\" or \"repair\"");
     }
-    BK_TRY(read_classes(file, classes, error));
+    BK_TRY(bk_classes_read(file, "classes", classes, error));
     BK_TRY(create_described(file, classes, source, model, error));
+    BK_TRY(repair ? bk_codebook_read(file, *model, error) : BK_OK);
     bk_tensor tensors[MAX_TENSORS];
     return bk_safetensors_read(file, tensors, list_tensors(*model, BK_F32, tensors), error);
 }

@@ -4,6 +4,7 @@
 #include "os/fail.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // What one step of each unit's output, and one step of its sum, is worth in the float rule.
 typedef struct {
@@ -54,6 +55,20 @@ static void quantise_layer(const bk_model *model, int layer, unit_steps *steps,
     }
 }
 
+// Codes stay floats, since the host turns one into biases. Their shifts count steps of a sum.
+static bk_status rescale_codebook(const bk_model *model, const unit_steps *steps, bk_model *integer,
+                                  bk_error *error) {
+    const bk_codebook *book = &model->codebook;
+    size_t size = book->size;
+    BK_TRY(bk_model_set_targets(integer, book->targets, book->size, error));
+    memcpy(integer->codebook.codes, book->codes,
+           bk_dataset_count(book->targets) * size * sizeof(float));
+    for (size_t i = 0; i < bk_rule_units(&model->rule) * size; i++) {
+        integer->codebook.shifts[i] = (float)(book->shifts[i] / steps[i / size].sum);
+    }
+    return BK_OK;
+}
+
 bk_status bk_model_quantise_to(const bk_model *model, const float *ranges, bk_model **integer,
                                bk_error *error) {
     const bk_rule *rule = &model->rule;
@@ -66,6 +81,9 @@ bk_status bk_model_quantise_to(const bk_model *model, const float *ranges, bk_mo
     }
     for (int layer = BK_SELF; status == BK_OK && layer < BK_MATRICES; layer++) {
         quantise_layer(model, layer, steps, &(*integer)->integer);
+    }
+    if (status == BK_OK && model->codebook.targets) {
+        status = rescale_codebook(model, steps, *integer, error);
     }
     free(steps);
     return status;

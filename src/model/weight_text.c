@@ -203,6 +203,7 @@ static void write_array(const bk_model *model, int array, FILE *stream) {
 
 bk_status bk_weight_text_write(const bk_model *model, const char *path, bk_error *error) {
     const bk_rule *rule = &model->rule;
+    BK_TRY(bk_model_expect(model, BK_TASK_CLASSIFY, error));
     if (!model->parameters || rule->gain != 1 || rule->leak != 0 || rule->sent != rule->channels) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "%s: the authors' weight text holds only the paper's rule, and %s is not "

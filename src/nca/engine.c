@@ -137,8 +137,10 @@ static size_t lay_out(bk_engine *engine, const bk_model *model, bool backward) {
 
 bk_status bk_engine_init(bk_engine *engine, const bk_model *model, const bk_kernels *kernels,
                          bool backward, bk_error *error) {
-    *engine = (bk_engine){.rule = model->rule};
+    *engine = (bk_engine){.rule = model->rule, .task = model->task};
     if (!kernels) {
+        // Without a target's code, a repair rule means nothing.
+        BK_TRY(model->codebook.targets ? bk_model_expect(model, BK_TASK_CLASSIFY, error) : BK_OK);
         BK_TRY(bk_kernels_pick(model->parameters ? BK_FP32 : BK_INTEGER, &kernels, error));
     }
     engine->kernels = kernels;

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const bk_kernels *kernels;
     bk_rule rule;
+    bk_task task;
     int row, wide;             // the channels and the width, in whole vectors
     int row_words, wide_words; // the same as narrow values, in words
     bk_packed forward[BK_MATRICES];

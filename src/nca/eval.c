@@ -98,7 +98,7 @@ static bk_status swap_in(const evaluation *eval, job *work, bk_run *run) {
         bk_run_step(&earlier, SWAP_STEPS);
         work->brick_steps += (int64_t)other->count * SWAP_STEPS;
         status = bk_states_inherit(run->shape, run->states, other, earlier.states, eval->engine.row,
-                                   NULL);
+                                   NULL, NULL);
         bk_run_resend(run);
     }
     bk_run_release(&earlier);

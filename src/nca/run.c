@@ -1,8 +1,10 @@
 #include "nca/run.h"
 
 #include "base/numbers.h"
+#include "cell/asks.h"
 #include "cell/step.h"
 #include "os/fail.h"
+#include "shape/damage.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,12 +107,17 @@ void bk_run_free(bk_run *run) {
 }
 
 bk_status bk_states_inherit(const bk_shape *shape, bk_word *states, const bk_shape *earlier,
-                            const bk_word *earlier_states, int row, bk_error *error) {
+                            const bk_word *earlier_states, int row, const int32_t *offset,
+                            bk_error *error) {
     int32_t *match = calloc(shape->count, sizeof *match);
     if (!match) {
         return BK_FAIL_MEMORY(error);
     }
-    bk_shape_overlay(shape, earlier, match);
+    if (offset) {
+        bk_shape_match(shape, earlier, offset, match);
+    } else {
+        bk_shape_overlay(shape, earlier, match);
+    }
     for (int brick = 0; brick < shape->count; brick++) {
         if (match[brick] != BK_NO_BRICK) {
             memcpy(states + (size_t)brick * row, earlier_states + (size_t)match[brick] * row,
@@ -193,6 +200,26 @@ void bk_run_states(const bk_run *run, float *states) {
         } else {
             memset(states, 0, engine->rule.channels * sizeof *states);
         }
+    }
+}
+
+void bk_states_asks(const bk_engine *engine, const bk_assembly *assembly, const bk_word *states,
+                    uint8_t *asks) {
+    float state[MAX_CHANNELS];
+    for (int brick = 0; brick < assembly->count; brick++) {
+        bk_engine_read_state(engine, states + (size_t)brick * engine->row, state);
+        unsigned empty =
+            bk_assembly_works(assembly, brick) ? bk_empty_faces(assembly->neighbours[brick]) : 0;
+        asks[brick] =
+            bk_cell_asks(&engine->rule, state + bk_rule_first_class(&engine->rule), empty);
+    }
+}
+
+void bk_run_asks(const bk_run *run, uint8_t *asks) {
+    if (run->shop.engine->task == BK_TASK_REPAIR) {
+        bk_states_asks(run->shop.engine, &run->assembly, run->states, asks);
+    } else {
+        memset(asks, 0, run->assembly.count);
     }
 }
 

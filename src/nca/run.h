@@ -41,9 +41,14 @@ bk_status bk_run_init(bk_run *run, bk_workshop shop, const bk_shape *shape,
                       const bk_run_options *options, bk_error *error);
 void bk_run_release(bk_run *run);
 
-// Copies the states of the bricks that two shapes share when their centres are brought together.
+// Copies the states of the bricks that two shapes share when `offset` is added to the earlier one's
+// points, or for NULL when their centres are brought together.
 bk_status bk_states_inherit(const bk_shape *shape, bk_word *states, const bk_shape *earlier,
-                            const bk_word *earlier_states, int row, bk_error *error);
+                            const bk_word *earlier_states, int row, const int32_t *offset,
+                            bk_error *error);
+// As bk_run_asks.
+void bk_states_asks(const bk_engine *engine, const bk_assembly *assembly, const bk_word *states,
+                    uint8_t *asks);
 // Call it after changing the states.
 void bk_run_resend(bk_run *run);
 

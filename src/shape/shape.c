@@ -247,15 +247,32 @@ int bk_shape_find(const bk_shape *shape, bk_point point) {
     return found ? (int)(found - shape->points) : BK_NO_BRICK;
 }
 
-void bk_shape_overlay(const bk_shape *shape, const bk_shape *other, int32_t *match) {
-    for (int i = 0; i < shape->count; i++) {
+// A shift keeps the order, so the two lists are merged.
+void bk_shape_match(const bk_shape *shape, const bk_shape *other, const int32_t offset[3],
+                    int32_t *match) {
+    for (int i = 0, ahead = 0; i < shape->count; i++) {
         bk_point point = shape->points[i];
+        bool inside = true;
         for (int axis = 0; axis < 3; axis++) {
-            point.at[axis] += other->box.low[axis] + other->box.size[axis] / 2 -
-                              shape->box.low[axis] - shape->box.size[axis] / 2;
+            point.at[axis] -= offset[axis];
+            inside = inside && point.at[axis] >= 0 && point.at[axis] < other->grid[axis];
         }
-        match[i] = bk_shape_find(other, point);
+        while (inside && ahead < other->count - 1 &&
+               point_key(other->points[ahead]) < point_key(point)) {
+            ahead++;
+        }
+        match[i] =
+            inside && point_key(other->points[ahead]) == point_key(point) ? ahead : BK_NO_BRICK;
     }
+}
+
+void bk_shape_overlay(const bk_shape *shape, const bk_shape *other, int32_t *match) {
+    int32_t offset[3];
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = shape->box.low[axis] + shape->box.size[axis] / 2 - other->box.low[axis] -
+                       other->box.size[axis] / 2;
+    }
+    bk_shape_match(shape, other, offset, match);
 }
 
 // Each brick points to an earlier one of its piece, and the first to itself.

@@ -27,8 +27,11 @@ bk_status bk_grid_check(const int64_t size[3], bk_error *error);
 // The brick at a point, or BK_NO_BRICK.
 int bk_shape_find(const bk_shape *shape, bk_point point);
 
-// For each brick of `shape`, the brick of `other` at the same place once the centres of their
-// bounding boxes are brought together, or BK_NO_BRICK.
+// For each brick of `shape`, the brick of `other` at the same place once `offset` is added to
+// other's points, or BK_NO_BRICK.
+void bk_shape_match(const bk_shape *shape, const bk_shape *other, const int32_t offset[3],
+                    int32_t *match);
+// The same once the centres of their bounding boxes are brought together.
 void bk_shape_overlay(const bk_shape *shape, const bk_shape *other, int32_t *match);
 
 #endif

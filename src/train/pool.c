@@ -52,7 +52,7 @@ static bk_status swap_shape(const bk_pool *pool, bk_entry *entry, uint64_t key, 
     bk_status status = bk_pool_fill(pool, entry, key, error);
     if (status == BK_OK) {
         status = bk_states_inherit(entry->shape, entry->states, earlier.shape, earlier.states,
-                                   pool->engine->row, error);
+                                   pool->engine->row, NULL, error);
     }
     empty(&earlier);
     return status;
