@@ -1,7 +1,7 @@
 // Option tables, read with getopt_long, and the help that they give.
-#include "cli.h"
+#include "option_list.h"
 
-#include <bricks/run.h>
+#include <bricks/version.h>
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
@@ -9,23 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 64, FIRST_CODE = 256 };
-
-typedef struct {
-    const cli_option *at[MAX_OPTIONS];
-    bool given[MAX_OPTIONS];
-    int count;
-} option_list;
-
-static void gather(const cli_option *options, option_list *list) {
-    for (; options && (options->name || options->group); options++) {
-        if (options->group) {
-            gather(options->group, list);
-        } else if (list->count < MAX_OPTIONS) {
-            list->at[list->count++] = options;
-        }
-    }
-}
+enum { FIRST_CODE = 256 };
 
 void cli_misuse(const cli_call *call, const char *format, ...) {
     char cause[512];
@@ -38,11 +22,11 @@ void cli_misuse(const cli_call *call, const char *format, ...) {
     exit(CLI_USAGE);
 }
 
-static void print_help(const cli_usage *usage, const option_list *list) {
+static void print_help(const cli_usage *usage, const cli_option_list *list) {
     printf("Usage: bricks %s %s%s[options]\n\n%s\n\nOptions:\n", usage->name, usage->arguments,
            *usage->arguments ? " " : "", usage->about);
     for (int i = 0; i < list->count; i++) {
-        const cli_option *option = list->at[i];
+        const cli_option *option = &list->at[i];
         char letter[] = {'-', option->letter, ',', ' ', 0};
         char label[64];
         snprintf(label, sizeof label, "%s--%s %s", option->letter ? letter : "", option->name,
@@ -99,11 +83,12 @@ static uint64_t read_seed(const cli_call *call, const char *text) {
     return seed;
 }
 
-static void read_options(int argc, char **argv, const cli_call *call, option_list *list) {
-    struct option table[MAX_OPTIONS + 1] = {0};
-    char letters[2 * MAX_OPTIONS + 2] = ":";
+static void read_options(int argc, char **argv, const cli_call *call, const cli_option_list *list,
+                         bool *given) {
+    struct option table[CLI_MAX_OPTIONS + 1] = {0};
+    char letters[2 * CLI_MAX_OPTIONS + 2] = ":";
     for (int i = 0, used = 1; i < list->count; i++) {
-        const cli_option *option = list->at[i];
+        const cli_option *option = &list->at[i];
         table[i] = (struct option){option->name, option->flag ? no_argument : required_argument,
                                    NULL, option->letter ? option->letter : FIRST_CODE + i};
         if (option->letter) {
@@ -122,32 +107,24 @@ static void read_options(int argc, char **argv, const cli_call *call, option_lis
             cli_misuse(call, code == ':' ? "%s needs a value" : "there is no option %s",
                        argv[optind - 1]);
         }
-        store(call, list->at[i], optarg);
-        list->given[i] = true;
+        store(call, &list->at[i], optarg);
+        given[i] = true;
     }
 }
 
 cli_call cli_parse(int argc, char **argv, const cli_usage *usage) {
     cli_call call = {.usage = usage};
-    const char *seed = "0";
-    bool help = false;
-    const cli_option common[] = {
-        {.group = usage->options ? usage->options : (const cli_option[]){{0}}},
-        {"seed", "N", "the seed of every random choice (0)", .text = &seed},
-        {"threads", "N", "threads to use; results do not depend on it (every core)",
-         .integer = &call.threads, .low = 1, .high = BK_MAX_THREADS},
-        {"json", NULL, "print one JSON object", .flag = &call.json},
-        {"help", NULL, "print this help", 'h', .flag = &help},
-        {0},
-    };
-    option_list list = {0};
-    gather(common, &list);
-    read_options(argc, argv, &call, &list);
-    if (help) {
+    cli_option_list list;
+    bool given[CLI_MAX_OPTIONS] = {0};
+    cli_list_options(usage, &list);
+    read_options(argc, argv, &call, &list, given);
+    if (list.help) {
         print_help(usage, &list);
         exit(CLI_DONE);
     }
-    call.seed = read_seed(&call, seed);
+    call.seed = read_seed(&call, list.seed);
+    call.threads = list.threads;
+    call.json = list.json;
     call.arguments = argv + optind;
     call.count = argc - optind;
     if (call.count < usage->least) {
@@ -157,8 +134,8 @@ cli_call cli_parse(int argc, char **argv, const cli_usage *usage) {
         cli_misuse(&call, "did not expect the argument '%s'", call.arguments[usage->most]);
     }
     for (int i = 0; i < list.count; i++) {
-        if (list.at[i]->required && !list.given[i]) {
-            cli_misuse(&call, "--%s %s is needed", list.at[i]->name, list.at[i]->value);
+        if (list.at[i].required && !given[i]) {
+            cli_misuse(&call, "--%s %s is needed", list.at[i].name, list.at[i].value);
         }
     }
     return call;
@@ -170,6 +147,10 @@ int cli_dispatch(int argc, char **argv, const char *prefix, const cli_command *c
         if (strcmp(word, command->name) == 0) {
             return command->run(argc - 1, argv + 1);
         }
+    }
+    if (strcmp(word, "--version") == 0) {
+        puts("bricks " BK_VERSION);
+        return CLI_DONE;
     }
     bool help = !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
     if (*word && !help) {

@@ -3,7 +3,7 @@
 # web/, ports/ and the files in UNTIDIED need another target's headers, so such a target tidies them.
 
 IN_PARALLEL = $(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
-C_FILES := $(shell find $(wildcard include src cli tests examples bench fuzz web ports python) \
+C_FILES := $(shell find $(wildcard include src cli tests examples bench fuzz web ports packaging) \
 	-name node_modules -prune -o -regex '.*\.\(c\|h\|cu\|cuh\)' -print)
 SCRIPTS := .ci/run $(wildcard scripts/* bench/*.sh)
 OTHER_SETS := $(filter-out $(KERNEL_SETS),$(wildcard src/kernel/sets/*.c))
@@ -23,14 +23,15 @@ test:
 	+@$(IN_PARALLEL) sanitized
 
 test-all:
-	@scripts/install-packages build test test-all
+	@scripts/install-packages build test test-all python deb
 	+@$(IN_PARALLEL) check-neon $(BUILD)/bench/fit $(BUILD)/bench/gif $(TEST_ALL)
 	+@$(IN_PARALLEL) fuzz-smoke
 
 lint:
-	@scripts/install-packages build test test-all lint
+	@scripts/install-packages build test test-all python lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
+	scripts/check-layers
 	+@$(IN_PARALLEL) tidy $(LINT)
 
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) -DBRICKS_COMMAND='""'

@@ -16,5 +16,6 @@
 #include <bricks/shape.h>
 #include <bricks/trace.h>
 #include <bricks/train.h>
+#include <bricks/version.h>
 
 #endif
