@@ -1,8 +1,10 @@
 #include "rules.h"
 
+#include "flash/pack.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include <bricks/train.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bk_status save_models(const bk_model *model, bk_recipe recipe, bk_error *error) {
@@ -14,6 +16,10 @@ static bk_status save_models(const bk_model *model, bk_recipe recipe, bk_error *
     bk_model *integer;
     BK_TRY(bk_model_quantise(model, NULL, 0, &integer, error));
     bk_status status = bk_model_save(integer, "integer", error);
+    bk_bytes image = {0};
+    status = status ? status : bk_pack_model(integer, &image, NULL, error);
+    status = status ? status : bk_file_write("image", image.data, image.size, error);
+    free(image.data);
     bk_model_free(integer);
     return status;
 }
@@ -55,7 +61,7 @@ static bk_status write_logs(bk_error *error) {
 
 bk_status write_rule_seeds(const char *target, bk_error *error) {
     bool checkpoint = strcmp(target, "checkpoint") == 0;
-    if (checkpoint || strcmp(target, "model") == 0) {
+    if (checkpoint || strcmp(target, "model") == 0 || strcmp(target, "image") == 0) {
         BK_TRY(train_tiny(BK_RECIPE_PAPER, checkpoint, error));
         return train_tiny(BK_RECIPE_ROBUST, checkpoint, error);
     }

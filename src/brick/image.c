@@ -3,7 +3,7 @@
 #include "base/crc32.h"
 #include <float.h>
 
-_Static_assert(sizeof(bk_image_header) == 48, "the header is a stored format");
+_Static_assert(sizeof(bk_image_header) == 52, "the header is a stored format");
 
 static bool within(int32_t value, int32_t low, int32_t high) {
     return value >= low && value <= high;
@@ -96,9 +96,14 @@ const char *bk_image_open(const void *bytes, size_t size, int target, bk_image *
     }
     // The step's parameters are not const only because models are built in the same struct.
     uint8_t *start = (uint8_t *)bytes;
-    *image =
-        (bk_image){header->kind, header->tag + (uint32_t)target, header->targets, rule_of(header),
-                   .sides = {header->sides[0], header->sides[1], header->sides[2]}};
+    *image = (bk_image){header->kind,
+                        header->tag + (uint32_t)target,
+                        header->targets,
+                        rule_of(header),
+                        header->round,
+                        header->first_round,
+                        header->cold_rounds != 0,
+                        .sides = {header->sides[0], header->sides[1], header->sides[2]}};
     if (header->kind == BK_IMAGE_BLUEPRINT) {
         image->cells = start + sizeof *header;
     } else if (header->kind == BK_IMAGE_FLOAT) {

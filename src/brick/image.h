@@ -37,8 +37,9 @@ typedef struct {
     uint16_t channels, classes, width, sent;
     float gain, leak;
     int32_t integer_leak;
-    uint16_t holds;
+    uint8_t holds, cold_rounds;
     uint16_t targets; // 1 for a classifier
+    uint16_t round, first_round;
     uint16_t sides[3];
     uint16_t unused;
 } bk_image_header;
@@ -51,9 +52,11 @@ typedef struct {
     uint32_t tag; // differs between images, and between the targets of one
     int targets;
     bk_rule rule;
+    int round, first_round; // of a repair rule, as in bk_model_info
+    bool cold_rounds;
     const float *parameters;       // of a float rule, for bk_cell_step; else NULL
     bk_integer_parameters integer; // for bk_cell_integer_step
-    int sides[3];                  // of a blueprint's bounding box
+    int32_t sides[3];              // of a blueprint, for bk_blueprint_init
     const uint8_t *cells;          // a bit for each cell of it: z fastest, low bit first
 } bk_image;
 
