@@ -11,6 +11,7 @@
 #include <bricks/load.h>
 #include <bricks/model.h>
 #include <bricks/render.h>
+#include <bricks/repair.h>
 #include <bricks/replay.h>
 #include <bricks/run.h>
 #include <bricks/shape.h>
