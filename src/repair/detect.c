@@ -1,6 +1,7 @@
 // Scores the faces that bricks ask at against those that are damaged.
 #include "repair/trials.h"
 
+#include "base/numbers.h"
 #include "cell/asks.h"
 #include "os/clock.h"
 #include "os/fail.h"
@@ -33,7 +34,7 @@ static void count_bricks(const bk_trial *trial, const bk_repair_view *now, const
         if (is_placed[pieces->piece_of[brick]]) {
             count_faces(now->asks[brick], damaged[brick], counts + PLACED);
             counts[BRICKS]++;
-            counts[RIGHT] += labels ? labels[brick] == bk_damage_label(damaged[brick])
+            counts[RIGHT] += labels ? bk_max(labels[brick], 0) == bk_damage_label(damaged[brick])
                                     : now->asks[brick] == damaged[brick];
             counts[INTACT] += !damaged[brick];
         }
