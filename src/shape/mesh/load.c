@@ -5,6 +5,7 @@
 #include "os/fail.h"
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
+#include <assimp/version.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -114,6 +115,7 @@ bk_status bk_mesh_load(const char *path, const bk_format *format, bk_up up, int 
         return BK_FAIL_MEMORY(error);
     }
     result->cells.marks = result->marks;
+    aiGetVersionMajor(); // the command loads assimp at its first use: here, not in every child
     pid_t child = fork();
     if (child == 0) {
         result->status = import(path, format, up, side, &result->cells, &result->error);
