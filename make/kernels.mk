@@ -1,7 +1,8 @@
 # make check-kernels   every kernel set that this processor runs, against the plain rule
 # make check-neon      the same for 64-bit Arm, under qemu-user
 
-KERNEL_CHECK := $(call objects,$(wildcard tests/kernels/*.c src/cell/*.c src/os/*.c) $(KERNEL_SETS) \
+KERNEL_CHECK := $(call objects,$(wildcard tests/kernels/*.c src/cell/*.c) $(KERNEL_SETS) \
+	$(patsubst %,src/os/%.c,fail file team text) \
 	tests/support/random.c src/kernel/select.c src/shape/shape.c src/shape/classes.c src/shape/dataset.c src/model/codebook.c \
 	src/model/model.c src/model/quantise.c src/train/backprop.c src/train/loss.c src/train/outer.c \
 	$(patsubst %,src/nca/%.c,assembly block engine run))

@@ -50,6 +50,8 @@ bk_status bk_model_save(const bk_model *model, const char *path, bk_error *error
 bool bk_model_is_text_path(const char *path);
 // The same safetensors file at half the size, with the weights rounded to 16-bit floats.
 bk_status bk_model_save_half(const bk_model *model, const char *path, bk_error *error);
+// For keeping a model that belongs to a trainer.
+bk_status bk_model_copy(const bk_model *model, bk_model **copy, bk_error *error);
 void bk_model_free(bk_model *model);
 
 // The integer form of a leaky rule. It is scaled for the values met on `data`, or for NULL on

@@ -1,6 +1,7 @@
 #include "nca/block.h"
 
 #include "base/numbers.h"
+#include <string.h>
 
 enum { WANTED_ROWS = 128 };
 
@@ -73,9 +74,16 @@ void bk_block_advance(const bk_engine *engine, const bk_block *block,
                                     buffers->activations[layer], engine->wide_words, sums);
         kernels->product(&product);
     }
+    size_t first = block->first;
+    size_t count = (block->end - first) * engine->row;
+    bk_word *states = buffers->states + first * engine->row;
+    bool states_are_sent = buffers->states == buffers->next_messages;
+    if (states_are_sent) {
+        memcpy(states, buffers->messages + first * engine->row, count * sizeof *states);
+    }
     kernels->advance(&engine->finish[2], sums, block->bricks, block->rows, buffers->states,
                      buffers->slopes);
-    size_t first = block->first;
-    kernels->narrow(buffers->states + first * engine->row, (block->end - first) * engine->row,
-                    buffers->next_messages + first * engine->row_words);
+    if (!states_are_sent) {
+        kernels->narrow(states, count, buffers->next_messages + first * engine->row_words);
+    }
 }

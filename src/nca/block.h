@@ -28,7 +28,7 @@ void bk_block_plan(bk_block *block, const bk_assembly *assembly, int index, int6
 typedef struct {
     const bk_word *messages; // every brick's narrow state before the step
     const bk_word *heard;    // what the senders index: the messages, or what is held
-    bk_word *states;         // changed in place
+    bk_word *states;         // changed in place; in fp32 they may be `next_messages`
     bk_word *next_messages;
     bk_word *sums;           // [BK_BLOCK_BRICKS][the larger of row and wide]
     bk_word *activations[2]; // narrow, [rows][wide]

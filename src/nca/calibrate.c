@@ -16,10 +16,10 @@ static void watch_run(bk_run *run, float *activations, float *ranges) {
     int width = engine->rule.width;
     for (int step = 0; step < STEPS; step++) {
         const bk_word *messages = run->messages[step & 1];
+        bk_word *next = run->messages[~step & 1]; // in fp32, the states too
         bk_block_buffers buffers = {
-            messages,    messages,
-            run->states, run->messages[~step & 1],
-            space->sums, {(bk_word *)activations, (bk_word *)activations + layer_size}};
+            messages, messages,    next,
+            next,     space->sums, {(bk_word *)activations, (bk_word *)activations + layer_size}};
         for (int index = 0; index < bk_block_count(&run->assembly); index++) {
             bk_block_plan(&space->block, &run->assembly, index, step, false);
             bk_block_advance(engine, &space->block, &buffers);

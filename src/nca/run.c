@@ -31,6 +31,12 @@ void bk_workspaces_free(bk_workspace *spaces, int count) {
     free(spaces);
 }
 
+// In fp32 a message is the state itself. The states then take turns in the two buffers of messages,
+// which spares a third of the memory.
+static bool sends_states(const bk_run *run) {
+    return run->shop.engine->kernels->number == BK_FP32;
+}
+
 void bk_run_resend(bk_run *run) {
     const bk_engine *engine = run->shop.engine;
     engine->kernels->narrow(run->states, (size_t)run->assembly.count * engine->row,
@@ -45,9 +51,11 @@ bk_status bk_run_init(bk_run *run, bk_workshop shop, const bk_shape *shape,
     BK_TRY(bk_assembly_init(&run->assembly, shape, options, error));
     size_t words = (size_t)shape->count * engine->row_words;
     bool holds = engine->rule.holds && run->assembly.drop;
-    run->states = bk_words_allocate((size_t)shape->count * engine->row);
     run->messages[0] = bk_words_allocate(words);
     run->messages[1] = bk_words_allocate(words);
+    run->own_states =
+        sends_states(run) ? NULL : bk_words_allocate((size_t)shape->count * engine->row);
+    run->states = sends_states(run) ? run->messages[0] : run->own_states;
     run->held = holds ? bk_words_allocate(words * BK_FACES) : NULL;
     if (!run->states || !run->messages[0] || !run->messages[1] || (holds && !run->held)) {
         return BK_FAIL_MEMORY(error);
@@ -62,7 +70,7 @@ bk_status bk_run_init(bk_run *run, bk_workshop shop, const bk_shape *shape,
 
 void bk_run_release(bk_run *run) {
     bk_assembly_free(&run->assembly);
-    free(run->states);
+    free(run->own_states);
     free(run->messages[0]);
     free(run->messages[1]);
     free(run->held);
@@ -172,6 +180,9 @@ static void step_blocks(void *context, int job, int worker) {
 
 void bk_run_step(bk_run *run, int steps) {
     for (int i = 0; i < steps; i++, run->step++) {
+        if (sends_states(run)) {
+            run->states = run->messages[~run->step & 1];
+        }
         bk_team_run(run->shop.team, job_count(run), step_blocks, run);
     }
 }

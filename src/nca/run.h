@@ -30,7 +30,8 @@ struct bk_run {
     const bk_shape *shape;
     bk_assembly assembly;
     int64_t step;
-    bk_word *states;
+    bk_word *states;      // may move with each step
+    bk_word *own_states;  // NULL where the states are the messages
     bk_word *messages[2]; // by the parity of the step
     bk_word *held;        // [bricks][faces]: the last good messages, when some are lost
     bk_engine own_engine; // set when the run owns its workshop
