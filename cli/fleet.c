@@ -21,6 +21,9 @@ bool cli_fleet_interrupted(void) {
 
 int cli_fleet(int argc, char **argv) {
     static const cli_command commands[] = {
+        {"collect", "take the runs that bricks post, and store them", cli_fleet_collect},
+        {"import", "add run logs to the collector's database", cli_fleet_import},
+        {"export", "list stored runs, or write them as JSON, CSV, npz or a plot", cli_fleet_export},
         {0},
     };
     return cli_dispatch(argc, argv, "bricks fleet", commands);

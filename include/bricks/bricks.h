@@ -3,6 +3,7 @@
 #define BRICKS_BRICKS_H
 
 #include <bricks/chart.h>
+#include <bricks/collect.h>
 #include <bricks/dataset.h>
 #include <bricks/error.h>
 #include <bricks/eval.h>
