@@ -154,17 +154,18 @@ static bk_status train(const cli_call *call, const request *asked, const bk_data
 }
 
 static cli_call read_request(int argc, char **argv, request *asked) {
-    static const char *const tasks[] = {"classify", NULL};
+
     static const char *const precisions[] = {"fp32", "bf16", NULL};
     bk_train_options *o = &asked->options;
     cli_training *training = &asked->training;
-    int task = 0, updates = BK_UNSET;
+    int updates = BK_UNSET;
     double minutes = 0;
     const char *without = NULL;
     const cli_option options[] = {
         {"output", "MODEL", "the model to write; MODEL.checkpoint goes beside it", 'o', true,
          .text = &training->model},
-        {"task", "NAME", "classify", .integer = &task, .choices = tasks},
+        {"task", "NAME", "classify, or repair with the shapes as targets (classify)",
+         .integer = &o->task, .choices = bk_task_names},
         {"recipe", "NAME", "robust or paper (robust)", .integer = &o->recipe,
          .choices = bk_recipe_names},
         {"updates", "N", "stop at this update (20000, unless --minutes is given)",
@@ -175,6 +176,8 @@ static cli_call read_request(int argc, char **argv, request *asked) {
          .high = BK_MAX_HIDDEN},
         {"width", "N", "units in each inner layer (three a channel, up to 100,000 multiply-adds)",
          .integer = &o->width, .low = 1, .high = BK_MAX_WIDTH},
+        {"code", "N", "numbers in a repair target's code (64)", .integer = &o->code, .low = 1,
+         .high = BK_MAX_HIDDEN},
         {"batch", "N", "shapes in an update (8; paper: 10)", .integer = &o->batch, .low = 1,
          .high = BK_MAX_BATCH},
         {"steps", "N", "steps of every rollout (20 to 30; paper: 60 to 120)", .integer = &o->steps,

@@ -20,6 +20,8 @@ typedef enum {
     BK_PART_AGREEMENT, // a loss on bricks that guess differently
     BK_PART_MUON,      // orthogonalised updates; without it, AdamW
     BK_PART_AVERAGING, // the model is a running mean of the weights
+    BK_PART_PLACES,    // for repair: a loss that has each brick learn where in the target it is
+    BK_PART_GROWTH,    // for repair: wrong bricks that the rule asked for
     BK_PARTS
 } bk_part;
 // By bk_part, and ending with NULL.
@@ -38,6 +40,8 @@ typedef struct {
     double holdout;   // the share of each class that is kept back for validation
     uint64_t seed;    // 0 is unset
     int threads;      // 0 for every core
+    int task;         // a bk_task. For repair, the shapes are the targets.
+    int code;         // the numbers in a target's code; the paper's has one for each hidden channel
 } bk_train_options;
 
 bk_train_options bk_train_defaults(void);
@@ -61,9 +65,9 @@ const bk_model *bk_trainer_model(const bk_trainer *trainer);
 // One row of the training log.
 typedef struct {
     double updates, seconds;
-    double loss; // the mean since the row before
-    double accuracy;
-    double shapes; // the validation shapes that it was scored on
+    double loss;     // the mean since the row before
+    double accuracy; // for repair, the F1 on new lesions
+    double shapes;   // the validation shapes that it was scored on
 } bk_train_record;
 
 // Scores the model and adds a row to the log, unless the last row is of this update. Early in a run

@@ -6,7 +6,7 @@
 #include "shape/classes.h"
 #include <bricks/model.h>
 
-enum { BK_PAPER_SIDE = 15 };
+enum { BK_PAPER_SIDE = 15, BK_MAX_CHANNELS = 1 + BK_MAX_HIDDEN + BK_MAX_CLASSES };
 
 typedef struct {
     bk_dataset *targets; // NULL in a classifier, and in the rule for one target

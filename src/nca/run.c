@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CHANNELS = 1 + BK_MAX_HIDDEN + BK_MAX_CLASSES, JOBS_PER_THREAD = 8 };
+enum { JOBS_PER_THREAD = 8 };
 
 bk_status bk_workspaces_create(const bk_engine *engine, int count, bk_workspace **spaces,
                                bk_error *error) {
@@ -189,7 +189,7 @@ void bk_run_step(bk_run *run, int steps) {
 
 static int guess_of(const bk_run *run, int brick) {
     const bk_engine *engine = run->shop.engine;
-    float state[MAX_CHANNELS];
+    float state[BK_MAX_CHANNELS];
     if (!bk_assembly_works(&run->assembly, brick)) {
         return BK_GUESS_SILENT;
     }
@@ -216,7 +216,7 @@ void bk_run_states(const bk_run *run, float *states) {
 
 void bk_states_asks(const bk_engine *engine, const bk_assembly *assembly, const bk_word *states,
                     uint8_t *asks) {
-    float state[MAX_CHANNELS];
+    float state[BK_MAX_CHANNELS];
     for (int brick = 0; brick < assembly->count; brick++) {
         bk_engine_read_state(engine, states + (size_t)brick * engine->row, state);
         unsigned empty =

@@ -11,12 +11,13 @@ struct bk_tape {
     bk_outer outers[BK_MATRICES];
     bk_block block;
     bk_word *sums;
+    bk_word *biases;    // the three layers', with a rollout's shifts
     bk_word *narrow[2]; // a block's gradients, layer by layer in turn
 
     bk_word *memory; // for one rollout; what follows lies in it
     size_t capacity;
     bk_word *messages;     // [steps + 1][bricks][row], narrow
-    float *class_gradient; // [scored][bricks][classes]
+    float *loss_gradient;  // [scored][bricks][the loss's channels]
     float *after, *before; // [bricks][row]: the states' gradient on both sides of a step
     bk_word *top;          // of a stack of each block's activations and slopes
 };
@@ -30,7 +31,8 @@ bk_tape *bk_tape_create(const bk_engine *engine) {
     tape->sums = bk_block_allocate_sums(engine);
     tape->narrow[0] = bk_block_allocate_sums(engine);
     tape->narrow[1] = bk_block_allocate_sums(engine);
-    bool allocated = tape->sums && tape->narrow[0] && tape->narrow[1];
+    tape->biases = bk_words_allocate(2 * (size_t)engine->wide + engine->row);
+    bool allocated = tape->biases && tape->sums && tape->narrow[0] && tape->narrow[1];
     for (int matrix = 0; matrix < BK_MATRICES && allocated; matrix++) {
         allocated = bk_outer_init(&tape->outers[matrix], engine, matrix);
     }
@@ -49,6 +51,7 @@ void bk_tape_free(bk_tape *tape) {
         bk_outer_free(&tape->outers[matrix]);
     }
     free(tape->sums);
+    free(tape->biases);
     free(tape->narrow[0]);
     free(tape->narrow[1]);
     free(tape->memory);
@@ -72,7 +75,7 @@ static bk_status make_room(bk_tape *tape, const bk_rollout *rollout, bk_error *e
     size_t bricks = rollout->assembly->count;
     size_t sizes[] = {bricks * engine->row, bricks * engine->row,
                       bricks * (rollout->steps + 1) * engine->row_words,
-                      bricks * rollout->scored * engine->rule.classes,
+                      bricks * rollout->scored * bk_loss_channels(&engine->rule, rollout),
                       bricks * rollout->steps * words_per_row(engine)};
     size_t starts[6] = {0};
     for (int i = 0; i < 5; i++) {
@@ -96,7 +99,7 @@ static bk_status make_room(bk_tape *tape, const bk_rollout *rollout, bk_error *e
     tape->after = (float *)tape->memory;
     tape->before = (float *)tape->memory + starts[1];
     tape->messages = tape->memory + starts[2];
-    tape->class_gradient = (float *)tape->memory + starts[3];
+    tape->loss_gradient = (float *)tape->memory + starts[3];
     tape->top = tape->memory + starts[4];
     return BK_OK;
 }
@@ -116,16 +119,33 @@ static bk_block_buffers buffers_at_top(const bk_tape *tape, const bk_rollout *ro
 }
 
 // NULL for a step that is not scored.
-static float *class_gradient_of(const bk_tape *tape, const bk_rollout *rollout, int step) {
-    size_t size = (size_t)rollout->assembly->count * tape->engine->rule.classes;
+static float *loss_gradient_of(const bk_tape *tape, const bk_rollout *rollout, int step) {
+    size_t size = (size_t)rollout->assembly->count * bk_loss_channels(&tape->engine->rule, rollout);
     int position = step - (rollout->steps - rollout->scored);
-    return position < 0 ? NULL : tape->class_gradient + position * size;
+    return position < 0 ? NULL : tape->loss_gradient + position * size;
+}
+
+// The same weights, with the tape's own biases.
+static bk_engine shifted_engine(const bk_tape *tape, const float *shifts) {
+    bk_engine engine = *tape->engine;
+    for (int which = BK_SELF; shifts && which < BK_MATRICES; which++) {
+        bk_matrix m = bk_rule_matrix(&engine.rule, which);
+        bk_packed *packed = &engine.forward[which];
+        packed->bias = memcpy(tape->biases + (size_t)(which - BK_SELF) * engine.wide, packed->bias,
+                              packed->columns * sizeof(bk_word));
+        for (int o = 0; o < m.outputs; o++) {
+            ((float *)packed->bias)[bk_first_column(which) + o] += shifts[m.first_unit + o];
+        }
+    }
+    return engine;
 }
 
 static double forward(bk_tape *tape, const bk_rollout *rollout) {
-    const bk_engine *engine = tape->engine;
+    const bk_engine shifted = shifted_engine(tape, rollout->shifts), *engine = &shifted;
     const bk_assembly *assembly = rollout->assembly;
     engine->kernels->narrow(rollout->states, (size_t)assembly->count * engine->row, tape->messages);
+    const float *scored = (const float *)rollout->states + engine->rule.channels -
+                          bk_loss_channels(&engine->rule, rollout);
     double loss = 0;
     for (int step = 0; step < rollout->steps; step++) {
         for (int index = 0; index < bk_block_count(assembly); index++) {
@@ -134,8 +154,8 @@ static double forward(bk_tape *tape, const bk_rollout *rollout) {
             bk_block_advance(engine, &tape->block, &buffers);
             tape->top += tape->block.rows * words_per_row(engine);
         }
-        float *gradient = class_gradient_of(tape, rollout, step);
-        loss += gradient ? bk_loss(engine, rollout, gradient) : 0;
+        float *gradient = loss_gradient_of(tape, rollout, step);
+        loss += gradient ? bk_loss(&engine->rule, rollout, scored, engine->row, gradient) : 0;
     }
     return loss;
 }
@@ -178,13 +198,14 @@ static void backward(bk_tape *tape, const bk_rollout *rollout) {
     const bk_engine *engine = tape->engine;
     const bk_assembly *assembly = rollout->assembly;
     size_t size = (size_t)assembly->count * engine->row * sizeof(float);
+    int channels = bk_loss_channels(&engine->rule, rollout);
     memset(tape->before, 0, size);
     for (int step = rollout->steps - 1; step >= 0; step--) {
-        const float *gradient = class_gradient_of(tape, rollout, step);
+        const float *gradient = loss_gradient_of(tape, rollout, step);
         for (size_t brick = 0; gradient && brick < (size_t)assembly->count; brick++) {
-            float *logits = tape->before + brick * engine->row + bk_rule_first_class(&engine->rule);
-            for (int c = 0; c < engine->rule.classes; c++) {
-                logits[c] += *gradient++;
+            float *scored = tape->before + brick * engine->row + engine->rule.channels - channels;
+            for (int c = 0; c < channels; c++) {
+                scored[c] += *gradient++;
             }
         }
         memcpy(tape->after, tape->before, size);
@@ -197,9 +218,25 @@ static void backward(bk_tape *tape, const bk_rollout *rollout) {
     }
 }
 
+static void add_bias_gradient(bk_tape *tape, float sign, float *units) {
+    for (int which = BK_SELF; units && which < BK_MATRICES; which++) {
+        bk_matrix m = bk_rule_matrix(&tape->engine->rule, which);
+        const float *sums = bk_outer_biases(&tape->outers[which]);
+        for (int o = 0; o < m.outputs; o++) {
+            units[m.first_unit + o] += sign * sums[o];
+        }
+    }
+}
+
 bk_status bk_backprop(bk_tape *tape, const bk_rollout *rollout, double *loss, bk_error *error) {
     BK_TRY(make_room(tape, rollout, error));
     *loss += forward(tape, rollout);
+    // The shifts' gradient is what this rollout adds to the biases'.
+    if (rollout->shift_gradient) {
+        memset(rollout->shift_gradient, 0, bk_rule_units(&tape->engine->rule) * sizeof(float));
+    }
+    add_bias_gradient(tape, -1, rollout->shift_gradient);
     backward(tape, rollout);
+    add_bias_gradient(tape, 1, rollout->shift_gradient);
     return BK_OK;
 }

@@ -13,6 +13,11 @@ typedef struct {
     int label;
     int steps, scored;
     double weight, agreement;
+    // For repair; each may be NULL.
+    const uint8_t *labels; // [bricks], in place of `label`
+    const float *signs;    // [bricks][channels], in place of any label
+    const float *shifts;   // [units], added to the biases
+    float *shift_gradient; // [units], filled in
 } bk_rollout;
 
 // One thread's memory. It grows to fit the largest rollout.

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum { FORMAT_VERSION = 1, RECORD_FIELDS = sizeof(bk_train_record) / sizeof(double) };
-enum { KEYS, FINGERPRINT, TOTALS, LOG, WEIGHTS, MODEL, MEAN, SQUARE, STATES, TENSORS };
+enum { KEYS, FINGERPRINT, TOTALS, LOG, WEIGHTS, MODEL, MEAN, SQUARE, STATES, CLASSIFIER_TENSORS };
+enum { TARGETS = CLASSIFIER_TENSORS, EPISODES, POINTS, TENSORS };
 
 static const size_t max_bytes = (size_t)16 << 30;
 
@@ -20,9 +21,21 @@ typedef struct {
     uint64_t (*keys)[2]; // an entry's key, and its number of bricks; 0 if it is empty
     size_t bricks;
     float *states;
+    // A repair episode cannot be made again from a key.
+    int32_t *targets;
+    bk_episode *episodes;
+    bk_point *points;
 } flat_pool;
 
-static void list_tensors(bk_trainer *trainer, const flat_pool *pool, bk_tensor list[TENSORS]) {
+static void free_flat(flat_pool *flat) {
+    free(flat->keys);
+    free(flat->states);
+    free(flat->targets);
+    free(flat->episodes);
+    free(flat->points);
+}
+
+static int list_tensors(bk_trainer *trainer, const flat_pool *pool, bk_tensor list[TENSORS]) {
     const bk_optimiser *optimiser = &trainer->optimiser;
     const bk_tensor tensors[TENSORS] = {
         [KEYS] = {"pool.keys", BK_I64, 2, {trainer->pool.count, 2}, pool->keys},
@@ -35,8 +48,16 @@ static void list_tensors(bk_trainer *trainer, const flat_pool *pool, bk_tensor l
         [SQUARE] = {"gradient.square", BK_F32, 1, {optimiser->count}, optimiser->square},
         [STATES] =
             {"pool.states", BK_F32, 2, {pool->bricks, optimiser->rule.channels}, pool->states},
+        [TARGETS] = {"pool.targets", BK_I32, 1, {trainer->pool.count}, pool->targets},
+        [EPISODES] = {"pool.episodes",
+                      BK_I32,
+                      2,
+                      {trainer->pool.count, sizeof(bk_episode) / sizeof(int32_t)},
+                      pool->episodes},
+        [POINTS] = {"pool.points", BK_I32, 2, {pool->bricks, 3}, pool->points},
     };
     memcpy(list, tensors, sizeof tensors);
+    return trainer->pool.targets ? TENSORS : CLASSIFIER_TENSORS;
 }
 
 static bk_status allocate_states(const bk_pool *pool, flat_pool *flat, bk_error *error) {
@@ -44,7 +65,11 @@ static bk_status allocate_states(const bk_pool *pool, flat_pool *flat, bk_error 
         flat->bricks += flat->keys[i][1];
     }
     flat->states = calloc(flat->bricks + 1, pool->engine->rule.channels * sizeof(float));
-    return flat->states ? BK_OK : BK_FAIL_MEMORY(error);
+    flat->targets = calloc(pool->count, sizeof *flat->targets);
+    flat->episodes = calloc(pool->count, sizeof *flat->episodes);
+    flat->points = calloc(flat->bricks + 1, sizeof *flat->points);
+    return flat->states && flat->targets && flat->episodes && flat->points ? BK_OK
+                                                                           : BK_FAIL_MEMORY(error);
 }
 
 static void copy_states(const bk_pool *pool, const flat_pool *flat, bool into_pool) {
@@ -58,6 +83,39 @@ static void copy_states(const bk_pool *pool, const flat_pool *flat, bool into_po
     }
 }
 
+static void keep_episodes(const bk_pool *pool, const flat_pool *flat) {
+    bk_point *points = flat->points;
+    for (int i = 0; i < pool->count; points += flat->keys[i++][1]) {
+        if (flat->keys[i][1]) {
+            flat->targets[i] = pool->entries[i].label;
+            flat->episodes[i] = pool->entries[i].episode;
+            memcpy(points, pool->entries[i].shape->points, flat->keys[i][1] * sizeof *points);
+        }
+    }
+}
+
+static bk_status restore_episode(const bk_pool *pool, const flat_pool *flat, int index,
+                                 const bk_point *points, bk_error *error) {
+    bk_entry *entry = &pool->entries[index];
+    *entry = (bk_entry){.label = flat->targets[index], .episode = flat->episodes[index]};
+    size_t count = flat->keys[index][1];
+    bool sound = entry->label >= 0 && entry->label < bk_dataset_count(pool->targets) &&
+                 entry->episode.left >= entry->episode.waiting && entry->episode.waiting >= 0;
+    int32_t grid[3] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        sound = sound && (uint32_t)entry->episode.offset[axis] < BK_MAX_SIDE;
+        for (size_t i = 0; sound && i < count; i++) {
+            sound = (uint32_t)points[i].at[axis] < BK_MAX_SIDE;
+            grid[axis] = sound ? bk_max(grid[axis], points[i].at[axis] + 1) : 0;
+        }
+    }
+    if (!sound) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "its pool is damaged");
+    }
+    BK_TRY(bk_shape_in_grid(points, count, grid, &entry->shape, error));
+    return bk_entry_start_cold(pool, entry, error);
+}
+
 bk_status bk_trainer_save(const bk_trainer *trainer, const char *checkpoint, bk_error *error) {
     const bk_pool *pool = &trainer->pool;
     flat_pool flat = {calloc(pool->count, sizeof *flat.keys)};
@@ -68,25 +126,27 @@ bk_status bk_trainer_save(const bk_trainer *trainer, const char *checkpoint, bk_
     bk_status status = flat.keys ? allocate_states(pool, &flat, error) : BK_FAIL_MEMORY(error);
     if (status == BK_OK) {
         copy_states(pool, &flat, false);
+        keep_episodes(pool, &flat);
         bk_tensor tensors[TENSORS];
-        list_tensors((bk_trainer *)trainer, &flat, tensors);
+        int count = list_tensors((bk_trainer *)trainer, &flat, tensors);
         json_t *metadata = json_pack(
             "{ss si so si}", "bricks", "checkpoint", "format_version", FORMAT_VERSION, "settings",
             bk_recipe_to_json(&trainer->options), "records", trainer->records);
-        status = bk_safetensors_write(checkpoint, metadata, tensors, TENSORS, error);
+        status = bk_safetensors_write(checkpoint, metadata, tensors, count, error);
         json_decref(metadata);
     }
-    free(flat.keys);
-    free(flat.states);
+    free_flat(&flat);
     return status;
 }
 
 // If the keys now give other shapes, as after a change to the generator, the pool starts cold.
 static bk_status refill_pool(const bk_pool *pool, const flat_pool *flat, bk_error *error) {
     bool same = true;
-    for (int i = 0; i < pool->count; i++) {
+    const bk_point *points = flat->points;
+    for (int i = 0; i < pool->count; points += flat->keys[i++][1]) {
         if (flat->keys[i][1]) {
-            BK_TRY(bk_pool_fill(pool, &pool->entries[i], flat->keys[i][0], error));
+            BK_TRY(pool->targets ? restore_episode(pool, flat, i, points, error)
+                                 : bk_pool_fill(pool, &pool->entries[i], flat->keys[i][0], error));
             same = same && flat->keys[i][1] == (uint64_t)pool->entries[i].shape->count;
         }
     }
@@ -131,8 +191,8 @@ static bk_status read_state(const bk_safetensors *file, bk_trainer *trainer, fla
     trainer->model->updates = (int64_t)totals->updates;
     bk_trainer_repack(trainer);
     BK_TRY(allocate_states(&trainer->pool, flat, error));
-    list_tensors(trainer, flat, tensors);
-    BK_TRY(bk_safetensors_read(file, &tensors[STATES], 1, error));
+    int count = list_tensors(trainer, flat, tensors);
+    BK_TRY(bk_safetensors_read(file, &tensors[STATES], count - STATES, error));
     return refill_pool(&trainer->pool, flat, error);
 }
 
@@ -150,8 +210,7 @@ static bk_status resume_from(const bk_safetensors *file, const bk_dataset *data,
     BK_TRY(bk_trainer_create(data, &options, trainer, error));
     flat_pool flat = {0};
     status = read_state(file, *trainer, &flat, error);
-    free(flat.keys);
-    free(flat.states);
+    free_flat(&flat);
     return status;
 }
 

@@ -3,10 +3,21 @@
 
 #include "train/backprop.h"
 
-// The loss of the rollout's states as they stand, and its gradient for the class channels,
-// [bricks][classes]. Each working brick adds, times `weight`, its cross-entropy, and `agreement`
-// times the chance that two bricks drawing from their softmaxes would name different classes.
-// Only this loss looks across the shape; no brick does.
-double bk_loss(const bk_engine *engine, const bk_rollout *rollout, float *gradient);
+#define BK_MARGIN 2.0F
+
+// How many of the last channels the loss looks at.
+static inline int bk_loss_channels(const bk_rule *rule, const bk_rollout *rollout) {
+    return rollout->signs ? rule->channels : rule->classes;
+}
+
+// The loss of those channels, whose `values` lie `stride` apart, times `weight`; and its gradient,
+// [bricks][bk_loss_channels].
+//
+// With labels, each working brick adds its cross-entropy, and `agreement` times the chance that two
+// bricks drawing from their softmaxes would name different classes. Only this loss looks across the
+// shape; no brick does. With signs, each channel adds the square of how far it falls short of
+// BK_MARGIN on its sign's side, times the sign's size.
+double bk_loss(const bk_rule *rule, const bk_rollout *rollout, const float *values, size_t stride,
+               float *gradient);
 
 #endif

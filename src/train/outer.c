@@ -67,6 +67,12 @@ void bk_outer_add(bk_outer *outer, bk_rows x, bk_rows dy, int rows) {
     }
 }
 
+const float *bk_outer_biases(bk_outer *outer) {
+    flush(outer);
+    size_t row = outer->matrix == BK_SELF ? 0 : outer->inputs;
+    return (const float *)outer->sums + bk_first_column(outer->matrix) + row * outer->columns;
+}
+
 void bk_outer_collect(bk_outer *outer, float *gradient) {
     flush(outer);
     const bk_rule *rule = &outer->engine->rule;
@@ -77,8 +83,7 @@ void bk_outer_collect(bk_outer *outer, float *gradient) {
         memcpy(gradient + m.first_weight + i * m.outputs, sums + i * outer->columns, size);
     }
     if (outer->matrix >= BK_SELF) {
-        size_t row = outer->matrix == BK_SELF ? 0 : m.inputs;
-        memcpy(gradient + bk_rule_weights(rule) + m.first_unit, sums + row * outer->columns, size);
+        memcpy(gradient + bk_rule_weights(rule) + m.first_unit, bk_outer_biases(outer), size);
     }
     memset(outer->sums, 0, (size_t)(m.inputs + 1) * outer->columns * sizeof *outer->sums);
 }

@@ -27,6 +27,8 @@ typedef struct {
 
 // At most BK_BLOCK_BRICKS rows.
 void bk_outer_add(bk_outer *outer, bk_rows x, bk_rows dy, int rows);
+// The sums so far for the biases of a matrix that has them.
+const float *bk_outer_biases(bk_outer *outer);
 // Moves the sums to their place in a flat gradient, and starts again from zero.
 void bk_outer_collect(bk_outer *outer, float *gradient);
 

@@ -141,7 +141,7 @@ bk_status bk_supply_init(bk_supply *supply, const bk_dataset *data, const bk_tra
             supply->drawable[supply->drawable_count++] = label;
         }
     }
-    if (data && (supply->drawable_count < 2 || !supply->count)) {
+    if (data && !bk_repairs(options) && (supply->drawable_count < 2 || !supply->count)) {
         return BK_FAIL(error, BK_ERROR_INPUT, "%s: training needs shapes of at least two classes",
                        bk_dataset_source(data));
     }

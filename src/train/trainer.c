@@ -23,16 +23,45 @@ static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
     BK_TRY(bk_team_create(threads, &trainer->team, error));
     trainer->tapes = calloc(threads, sizeof(bk_tape *));
     trainer->samples = calloc(batch, sizeof *trainer->samples);
-    bool allocated = trainer->tapes && trainer->samples;
+    trainer->shifts =
+        calloc(2 * (size_t)batch, bk_rule_units(&trainer->model->rule) * sizeof(float));
+    bool allocated = trainer->tapes && trainer->samples && trainer->shifts;
     for (int i = 0; i < threads && allocated; i++) {
         trainer->tapes[i] = bk_tape_create(&trainer->engine);
         allocated = trainer->tapes[i];
     }
     for (int i = 0; i < trainer->share_count && allocated; i++) {
-        trainer->shares[i].gradient = calloc(trainer->optimiser.count, sizeof(float));
+        trainer->shares[i].gradient =
+            calloc(bk_rule_parameters(&trainer->model->rule), sizeof(float));
         allocated = trainer->shares[i].gradient;
     }
     return allocated ? BK_OK : BK_FAIL_MEMORY(error);
+}
+
+static bk_status create_model(bk_trainer *trainer, const bk_rule *rule, bk_error *error) {
+    const bk_train_options *options = &trainer->options;
+    const bk_supply *supply = &trainer->supply;
+    bk_classes outputs = {0};
+    bk_status status = bk_repairs(options) ? bk_classes_add_damage(&outputs, rule->classes, error)
+                                           : bk_classes_copy(&supply->classes, &outputs, error);
+    status = status ? status
+                    : bk_model_create(rule, &outputs, false, "the trained model", &trainer->model,
+                                      error);
+    bk_classes_free(&outputs);
+    BK_TRY(status);
+    bk_model *model = trainer->model;
+    model->recipe = options->recipe;
+    model->task = options->task;
+    model->shape_side = supply->side;
+    model->round = bk_recipe_steps(options).round;
+    model->first_round = bk_recipe_steps(options).first_round;
+    const bk_dataset *shapes = supply->data ? supply->data : supply->validation;
+    if (bk_repairs(options)) {
+        status = bk_model_set_targets(model, shapes,
+                                      options->code ? options->code : options->hidden, error);
+    }
+    status = status ? status : bk_coder_init(&trainer->coder, model, error);
+    return bk_error_in(error, status, bk_dataset_source(shapes));
 }
 
 static bk_status set_up(bk_trainer *trainer, const bk_dataset *data, bk_error *error) {
@@ -42,18 +71,21 @@ static bk_status set_up(bk_trainer *trainer, const bk_dataset *data, bk_error *e
     BK_TRY(bk_supply_init(&trainer->supply, data, options,
                           bk_random_key(options->seed, SPLIT_STREAM), error));
     bk_rule rule = bk_recipe_rule(options, classes);
-    BK_TRY(bk_model_create(&rule, &trainer->supply.classes, false, "the trained model",
-                           &trainer->model, error));
-    trainer->model->recipe = options->recipe;
-    trainer->model->shape_side = trainer->supply.side;
+    BK_TRY(create_model(trainer, &rule, error));
     bk_optimiser *optimiser = &trainer->optimiser;
-    BK_TRY(bk_optimiser_init(optimiser, options, &rule, bk_random_key(options->seed, WEIGHT_STREAM),
-                             error));
-    memcpy(trainer->model->parameters, optimiser->weights, optimiser->count * sizeof(float));
+    BK_TRY(bk_optimiser_init(optimiser, options, &rule, &trainer->coder.tensors,
+                             bk_random_key(options->seed, WEIGHT_STREAM), error));
+    float *parameters = realloc(trainer->model->parameters, optimiser->count * sizeof(float));
+    if (!parameters) {
+        return BK_FAIL_MEMORY(error);
+    }
+    trainer->model->parameters =
+        memcpy(parameters, optimiser->weights, optimiser->count * sizeof(float));
     const bk_kernels *kernels;
     BK_TRY(bk_kernels_pick(options->bf16 ? BK_BF16 : BK_FP32, &kernels, error));
     BK_TRY(bk_engine_init(&trainer->engine, trainer->model, kernels, true, error));
-    BK_TRY(bk_pool_init(&trainer->pool, &trainer->supply, &trainer->engine, error));
+    BK_TRY(bk_pool_init(&trainer->pool, &trainer->supply, &trainer->engine,
+                        bk_model_targets(trainer->model), error));
     return create_workers(trainer, error);
 }
 
@@ -81,12 +113,13 @@ void bk_trainer_free(bk_trainer *trainer) {
         free(trainer->shares[i].gradient);
     }
     for (int i = 0; trainer->samples && i < trainer->options.batch; i++) {
-        bk_assembly_free(&trainer->samples[i].assembly);
+        bk_sample_free(&trainer->samples[i]);
     }
     for (int i = 0; trainer->tapes && i < bk_team_size(trainer->team); i++) {
         bk_tape_free(trainer->tapes[i]);
     }
     free(trainer->samples);
+    free(trainer->shifts);
     free(trainer->tapes);
     free(trainer->log);
     bk_team_free(trainer->team);
@@ -106,8 +139,16 @@ static void prepare_share(void *context, int index, int worker) {
                                  (uint64_t)trainer->totals.updates);
     for (int place = index; place < trainer->options.batch && !share->status;
          place += trainer->share_count) {
-        share->status =
-            bk_pool_sample(&trainer->pool, key, place, &trainer->samples[place], &share->error);
+        bk_sample *sample = &trainer->samples[place];
+        share->status = bk_pool_sample(&trainer->pool, key, place, sample, &share->error);
+        if (trainer->pool.targets) {
+            size_t units = bk_rule_units(&trainer->model->rule);
+            float *shifts = trainer->shifts + 2 * units * place;
+            bk_coder_forward(&trainer->coder, trainer->optimiser.weights, sample->rollout.label,
+                             shifts);
+            sample->rollout.shifts = shifts;
+            sample->rollout.shift_gradient = shifts + units;
+        }
     }
 }
 
@@ -123,15 +164,33 @@ static void backprop_share(void *context, int index, int worker) {
             bk_backprop(tape, &trainer->samples[place].rollout, &share->loss, &share->error);
     }
     bk_tape_collect(tape, share->gradient);
-    share->norm = bk_norm(share->gradient, trainer->optimiser.count);
+    share->norm = bk_norm(share->gradient, bk_rule_parameters(&trainer->model->rule));
     bk_denormals_restore(mode);
 }
 
+static void find_coder_gradient(const bk_trainer *trainer) {
+    const bk_optimiser *optimiser = &trainer->optimiser;
+    size_t count = optimiser->extras.parameters;
+    memset(optimiser->gradient + optimiser->count - count, 0, count * sizeof(float));
+    for (int place = 0; count && place < trainer->options.batch; place++) {
+        const bk_rollout *rollout = &trainer->samples[place].rollout;
+        bk_coder_backward(&trainer->coder, optimiser->weights, rollout->label,
+                          rollout->shift_gradient,
+                          trainer->shares[place % trainer->share_count].scale, optimiser->gradient);
+    }
+}
+
+// The first job is the coder's, and each of the others a part of the rule's.
 static void add_shares(void *context, int job, int worker) {
     (void)worker;
     const bk_trainer *trainer = context;
-    size_t first = trainer->optimiser.count * job / SUM_JOBS;
-    size_t count = trainer->optimiser.count * (job + 1) / SUM_JOBS - first;
+    if (job == 0) {
+        find_coder_gradient(trainer);
+        return;
+    }
+    size_t all = bk_rule_parameters(&trainer->model->rule);
+    size_t first = all * (job - 1) / SUM_JOBS;
+    size_t count = all * job / SUM_JOBS - first;
     float *restrict sum = memset(trainer->optimiser.gradient + first, 0, count * sizeof *sum);
     for (const bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
          share++) {
@@ -192,7 +251,7 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
         share->scale = share->norm > limit ? (float)(limit / share->norm) : 1;
         *loss += share->loss;
     }
-    bk_team_run(trainer->team, SUM_JOBS, add_shares, trainer);
+    bk_team_run(trainer->team, 1 + SUM_JOBS, add_shares, trainer);
     return BK_OK;
 }
 
@@ -217,6 +276,7 @@ bk_status bk_trainer_step(bk_trainer *trainer, bk_error *error) {
 }
 
 const bk_model *bk_trainer_model(const bk_trainer *trainer) {
+    bk_coder_publish(&trainer->coder, trainer->model->parameters);
     return trainer->model;
 }
 
@@ -236,7 +296,10 @@ bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error) {
     bk_dataset *part = NULL;
     bk_status status = bk_supply_validation(
         &trainer->supply, VALIDATION_SHARE * totals->brick_steps / options.steps, &part, error);
-    status = status ? status : bk_eval(trainer->model, part, &options, &scores, error);
+    scores = (bk_scores){0};
+    status = status || trainer->pool.targets
+                 ? status
+                 : bk_eval(trainer->model, part, &options, &scores, error);
     int shapes = part ? bk_dataset_count(part) : 0;
     bk_dataset_free(part);
     BK_TRY(status);

@@ -2,7 +2,7 @@
 #ifndef BK_TRAIN_TRAINER_H
 #define BK_TRAIN_TRAINER_H
 
-#include "train/optimiser.h"
+#include "train/coder.h"
 #include "train/pool.h"
 
 // A batch is dealt into at most this many shares. Each has its own gradient, and they are added in
@@ -26,13 +26,15 @@ typedef struct {
 struct bk_trainer {
     bk_train_options options;
     bk_supply supply;
-    bk_model *model;
+    bk_model *model; // its parameters have the optimiser's extras behind them
+    bk_coder coder;
     bk_optimiser optimiser;
     bk_engine engine;
     bk_pool pool;
     bk_team *team;
     bk_tape **tapes;    // [threads]
     bk_sample *samples; // [batch]
+    float *shifts;      // [batch][2][units]: for repair, each sample's and their gradient
     int share_count;
     bk_share shares[BK_MAX_SHARES];
     bk_totals totals;
