@@ -48,7 +48,7 @@ $(BUILD)/%.o: %.c
 	@echo "CC $<"
 	@$(COMPILE) $(call flags_of,$<) -MMD -MP -c $< -o $@
 
-$(BUILD)/src/model/builtin.o: models/classifier.safetensors
+$(BUILD)/src/model/builtin.o: $(wildcard models/*.safetensors)
 
 $(BUILD)/libbricks.a: $(LIBRARY)
 	@rm -f $@

@@ -6,26 +6,35 @@
 
 static void describe(const cli_call *call, const bk_model *model, const char *path) {
     bk_model_info info = bk_model_describe(model);
+    bool repairs = info.task == BK_TASK_REPAIR;
     if (call->json) {
         json_t *classes = json_array();
         for (int label = 0; label < info.classes; label++) {
             json_array_append_new(classes, json_string(bk_model_class_name(model, label)));
         }
         cli_print_json(json_pack(
-            "{so so ss si si si si sf sf sb sb si sI sI sI}", "path", cli_json_text(path),
-            "classes", classes, "recipe", info.recipe, "channels", info.channels, "hidden",
-            info.hidden, "width", info.width, "sent", info.sent, "gain", info.gain, "leak",
-            info.leak, "holds", info.holds, "integer", info.integer, "shape_side", info.shape_side,
-            "parameters", (json_int_t)info.parameters, "multiply_adds",
-            (json_int_t)info.multiply_adds, "updates", (json_int_t)info.updates));
+            "{ss si si si si so so ss si si si si sf sf sb sb si sI sI sI}", "task",
+            bk_task_names[info.task], "targets", info.targets, "code", info.code, "round",
+            info.round, "first_round", info.first_round, "path", cli_json_text(path), "classes",
+            classes, "recipe", info.recipe, "channels", info.channels, "hidden", info.hidden,
+            "width", info.width, "sent", info.sent, "gain", info.gain, "leak", info.leak, "holds",
+            info.holds, "integer", info.integer, "shape_side", info.shape_side, "parameters",
+            (json_int_t)info.parameters, "multiply_adds", (json_int_t)info.multiply_adds, "updates",
+            (json_int_t)info.updates));
         return;
     }
-    printf("Model      %s\nClasses   ", path);
+    printf("Model      %s\n%-10s", path, repairs ? "Outputs" : "Classes");
     for (int label = 0; label < info.classes; label++) {
         printf("%s %s", label ? "," : "", bk_model_class_name(model, label));
     }
-    printf("\nState      %d channels: alpha, %d hidden and %d classes\n", info.channels,
-           info.hidden, info.classes);
+    printf("\nState      %d channels: alpha, %d hidden and %d %s\n", info.channels, info.hidden,
+           info.classes, repairs ? "outputs" : "classes");
+    if (repairs) {
+        printf("Targets    %d, each with a code of %d numbers\nRounds     of %d steps, and the "
+               "first of %d%s\n",
+               info.targets, info.code, info.round, info.first_round,
+               info.cold_rounds ? "; each starts cold" : "");
+    }
     printf("Update     s += %g tanh(u) - %g s, through two layers of %d\n", info.gain, info.leak,
            info.width);
     printf("Cost       %lld parameters, %lld multiply-adds an update, in %s\n",
@@ -40,17 +49,30 @@ static void describe(const cli_call *call, const bk_model *model, const char *pa
     putchar('\n');
 }
 
+static bk_status load(const char *path, bool repair, bk_model **model, bk_error *error) {
+    return repair && !path ? bk_model_builtin_repair(model, error)
+                           : cli_load_model(path, model, error);
+}
+
+static cli_option repair_option(bool *repair) {
+    return (cli_option){"repair", NULL, "take the built-in repair model, not the classifier",
+                        .flag = repair};
+}
+
 static int info(int argc, char **argv) {
+    bool repair = false;
+    const cli_option options[] = {repair_option(&repair), {0}};
     const cli_usage usage = {"model info",
                              "[MODEL]",
                              0,
                              1,
                              "Describes a model, or the built-in one.",
-                             "bricks model info rule.safetensors"};
+                             "bricks model info rule.safetensors",
+                             options};
     cli_call call = cli_parse(argc, argv, &usage);
     bk_error error;
     bk_model *model = NULL;
-    bk_status status = cli_load_model(call.count ? call.arguments[0] : NULL, &model, &error);
+    bk_status status = load(call.count ? call.arguments[0] : NULL, repair, &model, &error);
     if (status == BK_OK) {
         describe(&call, model, bk_model_describe(model).source);
     }
@@ -77,6 +99,7 @@ static bk_status make_integer(const cli_call *call, const cli_input *input, cons
 static int convert(int argc, char **argv) {
     bool int8 = false;
     bool half = false;
+    bool repair = false;
     const char *calibration = NULL;
     cli_input input;
     cli_input_init(&input);
@@ -85,6 +108,7 @@ static int convert(int argc, char **argv) {
         {"half", NULL, "store the weights as 16-bit floats", .flag = &half},
         {"calibrate", "DATA", "the shapes that --int8 is scaled for (generated ones)",
          .text = &calibration},
+        repair_option(&repair),
         {.group = input.data_options},
         {0},
     };
@@ -108,7 +132,7 @@ static int convert(int argc, char **argv) {
     }
     bk_error error;
     bk_model *model = NULL;
-    bk_status status = cli_load_model(call.count == 2 ? call.arguments[0] : NULL, &model, &error);
+    bk_status status = load(call.count == 2 ? call.arguments[0] : NULL, repair, &model, &error);
     if (status == BK_OK && int8 && !bk_model_describe(model).integer) {
         status = make_integer(&call, &input, calibration, &model, &error);
     }
@@ -120,10 +144,39 @@ static int convert(int argc, char **argv) {
     return cli_finish(&call, status, &error);
 }
 
+static int targets(int argc, char **argv) {
+    const char *out = NULL;
+    const cli_option options[] = {
+        {"output", "OUT.npz", "the data set to write", 'o', true, .text = &out}, {0}};
+    const cli_usage usage = {
+        "model targets",
+        "[MODEL]",
+        0,
+        1,
+        "Writes the shapes that a repair model, or the built-in one, has codes for.",
+        "bricks model targets -o gallery.npz",
+        options};
+    cli_call call = cli_parse(argc, argv, &usage);
+    bk_error error;
+    bk_model *model = NULL;
+    bk_status status = load(call.count ? call.arguments[0] : NULL, true, &model, &error);
+    status = status ? status : bk_model_expect(model, BK_TASK_REPAIR, &error);
+    status = status ? status : bk_dataset_save(bk_model_targets(model), out, &error);
+    if (status == BK_OK && call.json) {
+        cli_print_json(json_pack("{si so}", "targets", bk_model_describe(model).targets, "path",
+                                 cli_json_text(out)));
+    } else if (status == BK_OK) {
+        printf("Wrote %d targets to %s.\n", bk_model_describe(model).targets, out);
+    }
+    bk_model_free(model);
+    return cli_finish(&call, status, &error);
+}
+
 int cli_model(int argc, char **argv) {
     static const cli_command commands[] = {
         {"info", "describe a model", info},
         {"convert", "change a model's file format, or make its integer form", convert},
+        {"targets", "write the shapes that a repair model knows", targets},
         {0},
     };
     return cli_dispatch(argc, argv, "bricks model", commands);

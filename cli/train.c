@@ -79,11 +79,14 @@ static bk_status check_outputs(const cli_call *call, const cli_training *trainin
 static void announce(const bk_trainer *trainer, const request *asked) {
     bk_train_progress progress = bk_trainer_progress(trainer);
     bk_model_info info = bk_model_describe(bk_trainer_model(trainer));
-    cli_note("The %s recipe: %d classes, hidden %d, %lld multiply-adds an update, %s in %s.",
-             info.recipe, info.classes, info.hidden, (long long)info.multiply_adds,
+    cli_note("The %s recipe: %d %s, hidden %d, %lld multiply-adds an update, %s in %s.",
+             info.recipe, info.targets ? info.targets : info.classes,
+             info.targets ? "targets" : "classes", info.hidden, (long long)info.multiply_adds,
              progress.kernels, progress.bf16 ? "bf16" : "fp32");
     if (!progress.training_shapes) {
         cli_note("No data was given, so the shapes are generated.");
+    } else if (info.targets) {
+        cli_note("Validation is the F1 on new lesions.");
     } else {
         cli_note("%d shapes train, and %d %s validate.", progress.training_shapes,
                  progress.validation_shapes, progress.held_out ? "others" : "of the same");
@@ -114,10 +117,9 @@ static void report(const cli_call *call, const request *asked, const bk_train_pr
                                  interrupted, "model", cli_json_text(asked->training.model)));
         return;
     }
-    printf(
-        "%s update %lld after %.1f s: loss %.4g, validation accuracy %.3f, %.2f M brick-steps/s.\n",
-        interrupted ? "Stopped at" : "Reached", (long long)now->updates, seconds, now->loss,
-        accuracy, 1e-6 * rate);
+    printf("%s update %lld after %.1f s: loss %.4g, validation %s %.3f, %.2f M brick-steps/s.\n",
+           interrupted ? "Stopped at" : "Reached", (long long)now->updates, seconds, now->loss,
+           now->options.task == BK_TASK_REPAIR ? "F1" : "accuracy", accuracy, 1e-6 * rate);
     if (asked->training.checkpoint) {
         printf("The model is %s, and the log %s. --resume goes on from here.\n",
                asked->training.model, asked->training.log);
@@ -132,8 +134,11 @@ static bk_status train(const cli_call *call, const request *asked, const bk_data
                : bk_trainer_create(data, &asked->options, trainer, error));
     bk_train_progress first = bk_trainer_progress(*trainer);
     const char *path = asked->training.model;
-    if (bk_model_is_text_path(path) && (first.options.recipe != BK_RECIPE_PAPER || asked->half)) {
-        cli_misuse(call, "the authors' weight text needs --recipe paper, and has no --half");
+    if (bk_model_is_text_path(path) && (first.options.recipe != BK_RECIPE_PAPER ||
+                                        first.options.task == BK_TASK_REPAIR || asked->half)) {
+        cli_misuse(
+            call,
+            "the authors' weight text needs a classifier with --recipe paper, and has no --half");
     }
     announce(*trainer, asked);
     if (!asked->resume) {
@@ -189,7 +194,7 @@ static cli_call read_request(int argc, char **argv, request *asked) {
          .real = &o->holdout, .high = 0.5},
         {"without", "PART,...",
          "leave out pool, swaps, headings, symmetry, stretches, faults, firing, balance, "
-         "agreement, muon or "
+         "agreement, muon or averaging; for repair, pool, places, growth, firing, muon or "
          "averaging",
          .text = &without},
         {"precision", "NAME", "of the products: fp32, or bf16 where the processor has it (bf16)",

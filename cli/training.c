@@ -48,11 +48,15 @@ static bk_status draw_curves(const bk_train_progress *progress, const char *path
         loss[i] = progress->log[i].loss;
         accuracy[i] = progress->log[i].accuracy;
     }
+    bool repairs = progress->options.task == BK_TASK_REPAIR;
     const bk_chart panels[] = {
         {"Training loss", "Update", "Loss", &(bk_series){NULL, count, updates, loss}, 1,
          .log_y = true},
-        {progress->held_out ? "Validation accuracy" : "Accuracy on training shapes", "Update",
-         "Bricks right", &(bk_series){NULL, count, updates, accuracy}, 1, .shares = true},
+        {repairs              ? "Damage found in new lesions"
+         : progress->held_out ? "Validation accuracy"
+                              : "Accuracy on training shapes",
+         "Update", repairs ? "F1" : "Bricks right", &(bk_series){NULL, count, updates, accuracy}, 1,
+         .shares = true},
     };
     bk_status status = bk_chart_save(panels, BK_LENGTH(panels), path, error);
     free(updates);

@@ -1,10 +1,9 @@
-#include "support/support.h"
+#include "support/training.h"
 
 #include "os/file.h"
 #include "shape/shape.h"
 #include "shape/stretch.h"
 #include "train/muon.h"
-#include "train/trainer.h"
 #include <bricks/generate.h>
 #include <bricks/load.h>
 #include <math.h>
@@ -14,51 +13,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// Rods and plates of several sizes, which two steps tell apart.
-static bk_dataset *rods_and_plates(int count) {
-    uint8_t cells[64];
-    memset(cells, 1, sizeof cells);
-    bk_dataset *data;
-    assert_ok(bk_dataset_create("rods and plates", &data, &test_error));
-    for (int i = 0, label; i < count; i++) {
-        bk_shape *shape;
-        int32_t size[] = {3 + i / 2 % 4, i % 2 ? 3 : 1, 1};
-        assert_ok(bk_dataset_add_class(data, i % 2 ? "plate" : "rod", &label, &test_error));
-        assert_ok(bk_shape_from_grid(cells, size, &shape, &test_error));
-        assert_ok(bk_dataset_add(data, shape, label, &test_error));
-    }
-    return data;
-}
-
-static bk_train_options small(bk_recipe recipe) {
-    bk_train_options options = bk_train_defaults();
-    options.recipe = (int)recipe;
-    options.hidden = 12;
-    options.batch = 4;
-    options.steps = 6;
-    options.learning_rate = 0.01;
-    options.seed = UINT64_MAX;
-    return options;
-}
-
-static bk_trainer *advanced(bk_trainer *trainer, int updates) {
-    for (int i = 0; i < updates; i++) {
-        assert_ok(bk_trainer_step(trainer, &test_error));
-    }
-    return trainer;
-}
-
-static bk_trainer *trained(const bk_dataset *data, bk_train_options options, int updates) {
-    bk_trainer *trainer = NULL;
-    assert_ok(bk_trainer_create(data, &options, &trainer, &test_error));
-    return advanced(trainer, updates);
-}
-
-static bool same_weights(const bk_trainer *a, const bk_trainer *b) {
-    return memcmp(a->model->parameters, b->model->parameters, a->optimiser.count * sizeof(float)) ==
-           0;
-}
 
 static void both_recipes_learn(void **state) {
     (void)state;
@@ -84,18 +38,7 @@ static void neither_threads_nor_breaks_change_the_weights(void **state) {
         const bk_dataset *data = trial == 2 ? NULL : rods;
         bk_train_options options = small(trial % 2);
         options.batch = trial == 3 ? BK_MAX_SHARES + 3 : 4;
-        options.threads = 1;
-        bk_trainer *unbroken = trained(data, options, 16);
-        options.threads = 3;
-        bk_trainer *broken = trained(data, options, 10);
-        assert_false(same_weights(unbroken, broken));
-        assert_ok(bk_trainer_save(broken, scratch_path("checkpoint"), &test_error));
-        bk_trainer_free(broken);
-        assert_ok(bk_trainer_resume(data, NULL, scratch_path("checkpoint"), &broken, &test_error));
-        assert_true(same_weights(unbroken, advanced(broken, 6)));
-        assert_near(bk_trainer_progress(broken).loss, bk_trainer_progress(unbroken).loss, 0);
-        bk_trainer_free(unbroken);
-        bk_trainer_free(broken);
+        assert_repeatable(data, options, 16);
     }
     bk_dataset_free(rods);
 }
@@ -132,15 +75,7 @@ static void a_checkpoint_refuses_another_run(void **state) {
 static void every_part_of_the_recipe_does_something(void **state) {
     (void)state;
     bk_dataset *data = rods_and_plates(7);
-    bk_train_options options = small(BK_RECIPE_ROBUST);
-    bk_trainer *whole = trained(data, options, 12);
-    for (int part = 0; part < BK_PARTS; part++) {
-        options.without = 1 << part;
-        bk_trainer *partial = trained(data, options, 12);
-        assert_false(same_weights(whole, partial));
-        bk_trainer_free(partial);
-    }
-    bk_trainer_free(whole);
+    assert_parts_matter(data, small(BK_RECIPE_ROBUST), 12);
     bk_dataset_free(data);
 }
 

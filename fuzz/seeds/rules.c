@@ -11,6 +11,9 @@ static bk_status save_models(const bk_model *model, bk_recipe recipe, bk_error *
     if (recipe == BK_RECIPE_PAPER) {
         return bk_model_save(model, "paper.txt", error);
     }
+    if (bk_model_targets(model)) {
+        return bk_model_save(model, "repair", error);
+    }
     BK_TRY(bk_model_save(model, "float", error));
     BK_TRY(bk_model_save_half(model, "half", error));
     bk_model *integer;
@@ -24,9 +27,11 @@ static bk_status save_models(const bk_model *model, bk_recipe recipe, bk_error *
     return status;
 }
 
-static bk_status train_tiny(bk_recipe recipe, bool checkpoint, bk_error *error) {
+static bk_status train_tiny(bk_task task, bk_recipe recipe, bool checkpoint, bk_error *error) {
     bk_train_options options = bk_train_defaults();
     options.recipe = (int)recipe;
+    options.task = (int)task;
+    options.code = task == BK_TASK_REPAIR;
     options.hidden = 0;
     options.width = options.batch = options.steps = 1;
     bk_trainer *trainer;
@@ -34,8 +39,11 @@ static bk_status train_tiny(bk_recipe recipe, bool checkpoint, bk_error *error) 
     bk_status status = bk_trainer_step(trainer, error);
     status = status ? status : bk_trainer_validate(trainer, error);
     if (status == BK_OK) {
-        status = checkpoint ? bk_trainer_save(trainer, bk_recipe_names[recipe], error)
-                            : save_models(bk_trainer_model(trainer), recipe, error);
+        status = checkpoint
+                     ? bk_trainer_save(trainer,
+                                       task == BK_TASK_REPAIR ? "repair" : bk_recipe_names[recipe],
+                                       error)
+                     : save_models(bk_trainer_model(trainer), recipe, error);
     }
     bk_trainer_free(trainer);
     return status;
@@ -62,8 +70,9 @@ static bk_status write_logs(bk_error *error) {
 bk_status write_rule_seeds(const char *target, bk_error *error) {
     bool checkpoint = strcmp(target, "checkpoint") == 0;
     if (checkpoint || strcmp(target, "model") == 0 || strcmp(target, "image") == 0) {
-        BK_TRY(train_tiny(BK_RECIPE_PAPER, checkpoint, error));
-        return train_tiny(BK_RECIPE_ROBUST, checkpoint, error);
+        BK_TRY(train_tiny(BK_TASK_CLASSIFY, BK_RECIPE_PAPER, checkpoint, error));
+        BK_TRY(train_tiny(BK_TASK_REPAIR, BK_RECIPE_ROBUST, checkpoint, error));
+        return train_tiny(BK_TASK_CLASSIFY, BK_RECIPE_ROBUST, checkpoint, error);
     }
     return strcmp(target, "replay") == 0 ? write_logs(error) : BK_OK;
 }

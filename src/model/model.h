@@ -15,6 +15,11 @@ typedef struct {
     float *shifts; // [units][size]: what each number of a code adds to a unit's bias
 } bk_codebook;
 
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} bk_span;
+
 struct bk_model {
     bk_rule rule;
     bk_classes classes;
@@ -27,6 +32,8 @@ struct bk_model {
     bk_task task;
     int round, first_round;
     bk_codebook codebook;
+    // A built-in model brings its integer form along, so that it is the same on every machine.
+    bk_span integer_file;
 };
 
 // The paper's rule, at any size.

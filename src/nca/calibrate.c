@@ -1,7 +1,9 @@
 // Finds how large each unit's output gets, so that its eight bits are spent well.
 #include "base/numbers.h"
+#include "model/files.h"
 #include "nca/run.h"
 #include "os/fail.h"
+#include "shape/damage.h"
 #include <bricks/generate.h>
 #include <math.h>
 #include <stdlib.h>
@@ -36,32 +38,44 @@ static void watch_run(bk_run *run, float *activations, float *ranges) {
     }
 }
 
-static bk_status find_ranges(const bk_model *model, const bk_dataset *data, uint64_t seed,
-                             float *ranges, bk_error *error) {
-    bk_engine engine;
-    bk_workshop shop = {&engine};
-    bk_status status = bk_engine_init(&engine, model, NULL, false, error);
-    status = status ? status : bk_workspaces_create(&engine, 1, &shop.spaces, error);
-    float *activations = bk_words_allocate((size_t)2 * BK_BLOCK_BRICKS * engine.wide);
-    status = status || activations ? status : BK_FAIL_MEMORY(error);
-    int64_t shapes = bk_dataset_count(data);
-    for (int i = 0, count = bk_min((int)shapes, SHAPES); i < count && status == BK_OK; i++) {
-        bk_run_options options = {bk_random_key(seed, i), .fire_rate = 1,
-                                  .faults = i % 3 ? 0 : 0.15};
-        bk_run run = {0};
-        bk_shape *shape = NULL;
-        status = bk_shape_turn(bk_dataset_shape(data, (int)(shapes * i / count)), i % 4, false,
-                               &shape, error);
-        status = status ? status : bk_run_init(&run, shop, shape, &options, error);
-        if (status == BK_OK) {
-            watch_run(&run, activations, ranges);
-        }
-        bk_run_release(&run);
-        bk_shape_free(shape);
+static bk_status watch_shape(const bk_model *model, const bk_shape *shape,
+                             const bk_run_options *options, float *ranges, bk_error *error) {
+    bk_run *run;
+    BK_TRY(bk_run_create(model, shape, options, &run, error));
+    float *activations = bk_words_allocate((size_t)2 * BK_BLOCK_BRICKS * run->shop.engine->wide);
+    bk_status status = activations ? BK_OK : BK_FAIL_MEMORY(error);
+    if (status == BK_OK) {
+        watch_run(run, activations, ranges);
     }
     free(activations);
-    bk_workspaces_free(shop.spaces, 1);
-    bk_engine_free(&engine);
+    bk_run_free(run);
+    return status;
+}
+
+// A classifier meets the shapes at every heading, some with faults. A repair rule meets its targets
+// with lesions.
+static bk_status find_ranges(const bk_model *model, const bk_dataset *data, uint64_t seed,
+                             float *ranges, bk_error *error) {
+    bool repair = model->task == BK_TASK_REPAIR;
+    int64_t shapes = bk_dataset_count(data);
+    bk_status status = BK_OK;
+    for (int i = 0, count = repair ? (int)shapes : bk_min((int)shapes, SHAPES);
+         i < count && status == BK_OK; i++) {
+        bk_run_options options = {bk_random_key(seed, i), .fire_rate = 1,
+                                  .faults = repair || i % 3 ? 0 : 0.15, .threads = 1};
+        const bk_shape *whole = bk_dataset_shape(data, (int)(shapes * i / count));
+        bk_random random = bk_random_stream(seed, i);
+        bk_shape *shape = NULL;
+        bk_model *rule = NULL;
+        status = repair ? bk_shape_cut(whole, bk_cut_draw(whole, &random), &shape, error)
+                        : bk_shape_turn(whole, i % 4, false, &shape, error);
+        if (status == BK_OK && model->codebook.targets) {
+            status = bk_model_for_target(model, i, &rule, error);
+        }
+        status = status ? status : watch_shape(rule ? rule : model, shape, &options, ranges, error);
+        bk_model_free(rule);
+        bk_shape_free(shape);
+    }
     return status;
 }
 
@@ -70,6 +84,11 @@ bk_status bk_model_quantise(const bk_model *model, const bk_dataset *data, uint6
     if (!model->parameters) {
         return BK_FAIL(error, BK_ERROR_INPUT, "%s: is in integers already", model->source);
     }
+    if (model->integer_file.data && !data && !seed) {
+        return bk_model_parse(model->integer_file.data, model->integer_file.size, model->source,
+                              integer, error);
+    }
+    data = model->codebook.targets ? model->codebook.targets : data;
     bk_dataset *generated = NULL;
     if (!data) {
         BK_TRY(bk_generate_dataset(SHAPES, seed, &generated, error));

@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/fail.h"
-#include <bricks/eval.h>
 #include <bricks/generate.h>
+#include <bricks/repair.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -280,6 +280,27 @@ const bk_model *bk_trainer_model(const bk_trainer *trainer) {
     return trainer->model;
 }
 
+static bk_status score(const bk_trainer *trainer, const bk_dataset *part, double *accuracy,
+                       bk_error *error) {
+    if (bk_repairs(&trainer->options)) {
+        bk_repair_options options = bk_detect_defaults();
+        options.run.threads = trainer->options.threads;
+        options.trials = 1;
+        bk_detection found;
+        bk_status status = bk_detect(bk_trainer_model(trainer), part, &options, &found, error);
+        *accuracy = found.all.f1;
+        bk_detection_free(&found);
+        return status;
+    }
+    bk_eval_options options = bk_eval_defaults();
+    options.run.threads = trainer->options.threads;
+    bk_scores scores;
+    BK_TRY(bk_eval(trainer->model, part, &options, &scores, error));
+    *accuracy = scores.accuracy;
+    bk_scores_free(&scores);
+    return BK_OK;
+}
+
 bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error) {
     bk_totals *totals = &trainer->totals;
     if (!totals->loss_count) {
@@ -290,25 +311,19 @@ bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error) {
         return BK_FAIL_MEMORY(error);
     }
     trainer->log = log;
-    bk_eval_options options = bk_eval_defaults();
-    options.run.threads = trainer->options.threads;
-    bk_scores scores;
+    double start = bk_clock_seconds(), accuracy = 0;
     bk_dataset *part = NULL;
     bk_status status = bk_supply_validation(
-        &trainer->supply, VALIDATION_SHARE * totals->brick_steps / options.steps, &part, error);
-    scores = (bk_scores){0};
-    status = status || trainer->pool.targets
-                 ? status
-                 : bk_eval(trainer->model, part, &options, &scores, error);
+        &trainer->supply, VALIDATION_SHARE * totals->brick_steps / bk_eval_defaults().steps, &part,
+        error);
+    status = status ? status : score(trainer, part, &accuracy, error);
     int shapes = part ? bk_dataset_count(part) : 0;
     bk_dataset_free(part);
     BK_TRY(status);
-    totals->seconds += scores.seconds;
-    log[trainer->records++] =
-        (bk_train_record){totals->updates, totals->seconds, totals->loss_sum / totals->loss_count,
-                          scores.accuracy, shapes};
+    totals->seconds += bk_clock_seconds() - start;
+    log[trainer->records++] = (bk_train_record){
+        totals->updates, totals->seconds, totals->loss_sum / totals->loss_count, accuracy, shapes};
     totals->loss_sum = totals->loss_count = 0;
-    bk_scores_free(&scores);
     return BK_OK;
 }
 
