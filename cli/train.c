@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "input.h"
+#include "ranks.h"
 #include "training.h"
 
 #include "base/numbers.h"
@@ -91,6 +92,10 @@ static void announce(const bk_trainer *trainer, const request *asked) {
         cli_note("%d shapes train, and %d %s validate.", progress.training_shapes,
                  progress.validation_shapes, progress.held_out ? "others" : "of the same");
     }
+    if (asked->training.ranks.count > 1) {
+        cli_note("%d ranks share each batch of %d.", asked->training.ranks.count,
+                 progress.options.batch);
+    }
     if (asked->resume) {
         cli_note("Going on from update %lld.", (long long)progress.updates);
     }
@@ -140,11 +145,16 @@ static bk_status train(const cli_call *call, const request *asked, const bk_data
             call,
             "the authors' weight text needs a classifier with --recipe paper, and has no --half");
     }
+    const bk_ranks *ranks = &asked->training.ranks;
+    BK_TRY(ranks->count > 1 ? bk_trainer_join(*trainer, ranks, error) : BK_OK);
+    bool interrupted;
+    if (ranks->rank) { // only rank 0 speaks and writes
+        return cli_train_until(&asked->training, *trainer, &interrupted, error);
+    }
     announce(*trainer, asked);
     if (!asked->resume) {
         set_checkpoint_aside(asked->checkpoint);
     }
-    bool interrupted;
     bk_status status = cli_train_until(&asked->training, *trainer, &interrupted, error);
     if (status != BK_OK && access(asked->checkpoint, F_OK) == 0) {
         cli_note("The last good checkpoint is %s.", asked->checkpoint);
@@ -244,10 +254,16 @@ int cli_train(int argc, char **argv) {
     bk_error error;
     bk_dataset *data = NULL;
     bk_trainer *trainer = NULL;
-    bk_status status = check_outputs(&call, &asked.training, &error);
+    bk_status status = cli_ranks_begin(&asked.training.ranks, &error);
+    bool follows = asked.training.ranks.rank;
+    call.json &= !follows;
+    status = status || follows ? status : check_outputs(&call, &asked.training, &error);
     status = status ? status : load_all(&call, &asked.input, &data, &error);
     status = status ? status : train(&call, &asked, data, &trainer, &error);
     bk_trainer_free(trainer);
     bk_dataset_free(data);
+    if (status == BK_OK) {
+        cli_ranks_end();
+    }
     return cli_finish(&call, status, &error);
 }

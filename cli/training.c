@@ -95,13 +95,29 @@ static bool is_time_to_validate(int64_t updates) {
     return updates % (updates < 1000 ? 100 : updates < 10000 ? 500 : 1000) == 0;
 }
 
+// Rank 0 decides for all, since their clocks and signals differ.
+static bool goes_on(const cli_training *training, int64_t updates, double seconds) {
+    bool go = !stop_asked && (training->updates < 0 || updates < training->updates) &&
+              (!training->seconds || seconds < training->seconds);
+    if (training->ranks.count > 1) {
+        training->ranks.broadcast(&go, sizeof go, 0);
+    }
+    return go;
+}
+
+static bk_status follow(const cli_training *training, bk_trainer *trainer, bk_error *error) {
+    while (goes_on(training, 0, 0)) {
+        BK_TRY(bk_trainer_step(trainer, error));
+    }
+    return BK_OK;
+}
+
 static bk_status run_updates(const cli_training *training, bk_trainer *trainer, bk_error *error) {
     const bk_train_progress first = bk_trainer_progress(trainer);
     bk_train_progress now = first;
     double start = bk_clock_seconds();
     double seconds = 0, saved_at = 0;
-    while (!stop_asked && (training->updates < 0 || now.updates < training->updates) &&
-           (!training->seconds || seconds < training->seconds)) {
+    while (goes_on(training, now.updates, seconds)) {
         // Saving before an update, not after, leaves the last save to the end of the run.
         if (seconds - saved_at >= training->save_every) {
             BK_TRY(save(training, trainer, error));
@@ -124,7 +140,7 @@ static bk_status run_updates(const cli_training *training, bk_trainer *trainer, 
 bk_status cli_train_until(const cli_training *training, bk_trainer *trainer, bool *interrupted,
                           bk_error *error) {
     handle_signals(ask_to_stop);
-    bk_status status = run_updates(training, trainer, error);
+    bk_status status = (training->ranks.rank ? follow : run_updates)(training, trainer, error);
     handle_signals(SIG_DFL);
     cli_progress_end();
     *interrupted = stop_asked;

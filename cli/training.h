@@ -2,7 +2,7 @@
 #ifndef BK_CLI_TRAINING_H
 #define BK_CLI_TRAINING_H
 
-#include <bricks/train.h>
+#include <bricks/ranks.h>
 
 typedef struct {
     int64_t updates; // to reach, counting those before a break; negative for no limit
@@ -10,6 +10,7 @@ typedef struct {
     // Where to save. Each may be NULL.
     const char *model, *checkpoint, *log, *curves;
     double save_every; // seconds
+    bk_ranks ranks;    // zeros, or those that the trainer has joined
 } cli_training;
 
 // Trains with a progress line until a limit or Ctrl-C, and then saves.

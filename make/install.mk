@@ -48,6 +48,7 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 	@case '$(PREFIX)' in /*) ;; *) echo 'PREFIX must start with /, not $(PREFIX)' >&2; exit 1 ;; esac
 	@install -D $(BUILD)/bricks '$(ROOT)/bin/bricks'
 	@$(COPY) -t '$(ROOT)/lib' $(BUILD)/libbricks.a $(BUILD)/$(SONAME)
+	@$(if $(MPI),$(COPY) -t '$(ROOT)/lib/bricks' $(MPI_MODULE))
 	@ln -sf $(SONAME) '$(ROOT)/lib/libbricks.so'
 	@$(COPY) -t '$(ROOT)/include/bricks' $(PUBLIC_HEADERS)
 	@printf '%s\n' 'prefix=$(subst $() ,\ ,$(PREFIX))' 'Name: bricks' 'Version: $(VERSION)' \
@@ -65,7 +66,7 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 	@$(if $(PYTHON),ln -sf ../../../$(SONAME) '$(ROOT)/$(PYTHON_PLACE)/bricks/libbricks.so')
 
 uninstall:
-	@rm -rf $(foreach path,bin/bricks lib/libbricks.a lib/libbricks.so lib/$(SONAME) include/bricks \
+	@rm -rf $(foreach path,bin/bricks lib/bricks lib/libbricks.a lib/libbricks.so lib/$(SONAME) include/bricks \
 		lib/pkgconfig/bricks.pc share/man/man1/bricks.1 share/bash-completion/completions/bricks \
 		share/doc/bricks share/bricks $(if $(PYTHON),$(PYTHON_PLACE)/bricks),'$(ROOT)/$(path)')
 

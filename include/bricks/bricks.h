@@ -11,6 +11,7 @@
 #include <bricks/generate.h>
 #include <bricks/load.h>
 #include <bricks/model.h>
+#include <bricks/ranks.h>
 #include <bricks/render.h>
 #include <bricks/repair.h>
 #include <bricks/replay.h>

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/fail.h"
+#include "train/ranks.h"
 #include <bricks/generate.h>
 #include <bricks/repair.h>
 #include <math.h>
@@ -25,7 +26,8 @@ static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
     trainer->samples = calloc(batch, sizeof *trainer->samples);
     trainer->shifts =
         calloc(2 * (size_t)batch, bk_rule_units(&trainer->model->rule) * sizeof(float));
-    bool allocated = trainer->tapes && trainer->samples && trainer->shifts;
+    trainer->sums = calloc(bk_rule_parameters(&trainer->model->rule), sizeof(double));
+    bool allocated = trainer->tapes && trainer->samples && trainer->shifts && trainer->sums;
     for (int i = 0; i < threads && allocated; i++) {
         trainer->tapes[i] = bk_tape_create(&trainer->engine);
         allocated = trainer->tapes[i];
@@ -120,6 +122,7 @@ void bk_trainer_free(bk_trainer *trainer) {
     }
     free(trainer->samples);
     free(trainer->shifts);
+    free(trainer->sums);
     free(trainer->tapes);
     free(trainer->log);
     bk_team_free(trainer->team);
@@ -191,12 +194,12 @@ static void add_shares(void *context, int job, int worker) {
     size_t all = bk_rule_parameters(&trainer->model->rule);
     size_t first = all * (job - 1) / SUM_JOBS;
     size_t count = all * job / SUM_JOBS - first;
-    float *restrict sum = memset(trainer->optimiser.gradient + first, 0, count * sizeof *sum);
+    double *restrict sum = memset(trainer->sums + first, 0, count * sizeof *sum);
     for (const bk_share *share = trainer->shares; share < trainer->shares + trainer->share_count;
          share++) {
         const float *gradient = share->gradient + first;
         float scale = share->scale;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; share->rank == trainer->ranks.rank && i < count; i++) {
             sum[i] += scale * gradient[i];
         }
     }
@@ -235,7 +238,9 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
         work[place % trainer->share_count] += brick_steps * (int64_t)(sample->assembly.fire >> 24);
         trainer->totals.brick_steps += (double)brick_steps;
     }
+    bk_ranks_deal(trainer, work);
     bk_team_run_weighed(trainer->team, trainer->share_count, work, backprop_share, trainer);
+    BK_TRY(bk_ranks_exchange(trainer, error));
     BK_TRY(first_failure(trainer, error));
     // One rollout that turns chaotic must not drown the rest of the batch.
     double limit = bk_is_robust(&trainer->options) ? MOST_NORM / trainer->share_count : INFINITY;
@@ -252,6 +257,10 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
         *loss += share->loss;
     }
     bk_team_run(trainer->team, 1 + SUM_JOBS, add_shares, trainer);
+    bk_ranks_sum(trainer);
+    for (size_t i = 0, count = bk_rule_parameters(&trainer->model->rule); i < count; i++) {
+        trainer->optimiser.gradient[i] = (float)trainer->sums[i];
+    }
     return BK_OK;
 }
 
@@ -261,8 +270,11 @@ bk_status bk_trainer_step(bk_trainer *trainer, bk_error *error) {
     BK_TRY(find_gradient(trainer, &loss, error));
     bk_totals *totals = &trainer->totals;
     trainer->model->updates = (int64_t)++totals->updates;
-    bk_optimiser_step(&trainer->optimiser, trainer->model->updates, trainer->team,
-                      trainer->model->parameters);
+    if (trainer->ranks.rank == 0) {
+        bk_optimiser_step(&trainer->optimiser, trainer->model->updates, trainer->team,
+                          trainer->model->parameters);
+    }
+    bk_ranks_follow(trainer);
     if (!isfinite(bk_norm(trainer->optimiser.weights, trainer->optimiser.count))) {
         return BK_FAIL(error, BK_ERROR_NUMERIC,
                        "the weights are not finite after update %.0f; try a lower learning rate",

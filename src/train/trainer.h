@@ -4,6 +4,7 @@
 
 #include "train/coder.h"
 #include "train/pool.h"
+#include <bricks/ranks.h>
 
 // A batch is dealt into at most this many shares. Each has its own gradient, and they are added in
 // order, so the threads cannot change the result.
@@ -13,6 +14,7 @@ typedef struct {
     float *gradient;
     double loss, norm;
     float scale;
+    int rank; // that computes it
     bk_status status;
     bk_error error;
 } bk_share;
@@ -37,6 +39,9 @@ struct bk_trainer {
     float *shifts;      // [batch][2][units]: for repair, each sample's and their gradient
     int share_count;
     bk_share shares[BK_MAX_SHARES];
+    // Floats add up in doubles all but exactly, so the ranks cannot change the result either.
+    double *sums; // [the rule's parameters]
+    bk_ranks ranks;
     bk_totals totals;
     bk_train_record *log;
     int records;
