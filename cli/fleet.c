@@ -21,6 +21,7 @@ bool cli_fleet_interrupted(void) {
 
 int cli_fleet(int argc, char **argv) {
     static const cli_command commands[] = {
+        {"check", "find the faults in a wiring survey", cli_fleet_check},
         {"collect", "take the runs that bricks post, and store them", cli_fleet_collect},
         {"import", "add run logs to the collector's database", cli_fleet_import},
         {"export", "list stored runs, or write them as JSON, CSV, npz or a plot", cli_fleet_export},

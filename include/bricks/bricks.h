@@ -20,5 +20,6 @@
 #include <bricks/trace.h>
 #include <bricks/train.h>
 #include <bricks/version.h>
+#include <bricks/wiring.h>
 
 #endif

@@ -156,6 +156,7 @@ static void keep_last_rounds(bk_survey *survey) {
         for (int face = 0; face < BK_FACES && rows[i].id == rows[i - 1].id; face++) {
             int64_t *heard = &rows[i].heard[face];
             if (*heard && !is_brick(survey, *heard) && is_brick(survey, rows[i - 1].heard[face])) {
+                rows[i].garbled[face] = *heard;
                 *heard = rows[i - 1].heard[face];
             }
         }

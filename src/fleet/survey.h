@@ -11,6 +11,7 @@ typedef struct {
     int64_t id;
     int64_t heard[BK_FACES]; // 0 for nobody
     int round, line;
+    int64_t garbled[BK_FACES]; // once loaded: the id that gave way, or 0
 } bk_survey_row;
 
 // One row for each brick, by id: its last round. An id that no brick has, as when a bit flipped on
