@@ -3,6 +3,7 @@
 #include "os/fail.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -120,5 +121,19 @@ bk_status bk_file_check_writable(const char *path, bk_error *error) {
     bk_output output;
     BK_TRY(bk_output_open(path, &output, error));
     bk_output_close(&output, BK_ERROR_IO, NULL);
+    return BK_OK;
+}
+
+bk_status bk_folder_make(const char *folder, bk_error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", folder);
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
+        return BK_FAIL(error, BK_ERROR_IO, "%s: cannot make the folder: %s", folder,
+                       strerror(errno));
+    }
     return BK_OK;
 }

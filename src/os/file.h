@@ -30,4 +30,7 @@ bk_status bk_file_write(const char *path, const void *data, size_t size, bk_erro
 // Lets a long job fail at its start if it could not save at its end.
 bk_status bk_file_check_writable(const char *path, bk_error *error);
 
+// With its parents. It may be there already.
+bk_status bk_folder_make(const char *folder, bk_error *error);
+
 #endif

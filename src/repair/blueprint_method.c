@@ -110,6 +110,7 @@ static bk_status reshape(bk_method *method, const bk_shape *shape, const int32_t
     }
     free_crew(status == BK_OK ? &own->crew : &next);
     own->crew = status == BK_OK ? next : own->crew;
+    method->claims = own->crew.bricks;
     return status;
 }
 

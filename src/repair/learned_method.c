@@ -50,6 +50,7 @@ static bk_status reshape(bk_method *method, const bk_shape *shape, const int32_t
     bk_run_release(&own->run);
     free(own->asks);
     own->run = next;
+    method->run = &own->run;
     own->asks = asks;
     return BK_OK;
 }

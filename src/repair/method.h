@@ -2,6 +2,7 @@
 #ifndef BK_REPAIR_METHOD_H
 #define BK_REPAIR_METHOD_H
 
+#include "cell/blueprint.h"
 #include "shape/shape.h"
 #include <bricks/repair.h>
 
@@ -22,6 +23,9 @@ struct bk_method {
     void (*read_labels)(const bk_method *method, int16_t *labels);
     void (*free)(bk_method *method);
     int64_t steps;
+    // For a look inside the bricks. Each method sets one.
+    const bk_run *run;
+    const bk_blueprint_brick *claims;
 };
 
 // Both start without bricks. Free what `method` receives even after a failure.

@@ -1,9 +1,8 @@
 #include "report/study.h"
 
 #include "os/fail.h"
-#include <errno.h>
+#include "os/file.h"
 #include <string.h>
-#include <sys/stat.h>
 
 static bk_status write_index(bk_study *study);
 
@@ -49,21 +48,6 @@ const char *bk_experiment_page(bk_experiment experiment) {
     return experiments[experiment].page;
 }
 
-// With its parents.
-static bk_status make_folder(const char *folder, bk_error *error) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", folder);
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777);
-    }
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
-        return BK_FAIL(error, BK_ERROR_IO, "%s: cannot make the folder: %s", folder,
-                       strerror(errno));
-    }
-    return BK_OK;
-}
-
 static bk_status write_page(bk_study *study, int which, const char *folder) {
     BK_TRY(bk_page_open(&study->page, folder, experiments[which].page, experiments[which].title,
                         study->error));
@@ -84,7 +68,7 @@ bk_status bk_experiment_run(bk_experiment experiment, const bk_experiment_option
     }
     bk_study study;
     bk_status status = bk_study_open(&study, options, error);
-    status = status ? status : make_folder(folder, error);
+    status = status ? status : bk_folder_make(folder, error);
     int first = experiment == BK_EXPERIMENT_ALL ? 0 : (int)experiment;
     for (int which = first; which <= (int)experiment && status == BK_OK; which++) {
         status = write_page(&study, which, folder);
