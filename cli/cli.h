@@ -19,6 +19,7 @@ typedef struct cli_option {
     bool *flag;
     const char **text;
     int *integer;
+    int *count; // beside `text`, for an option that may be repeated: `text` has room for `high`
     double *real;
     double low, high;               // the range of `integer` or `real`
     const char *const *choices;     // ends with NULL; `integer` receives the position

@@ -7,6 +7,8 @@ int cli_model(int argc, char **argv);
 int cli_bench(int argc, char **argv);
 int cli_classify(int argc, char **argv);
 int cli_demo(int argc, char **argv);
+int cli_detect(int argc, char **argv);
+int cli_regrow(int argc, char **argv);
 int cli_experiment(int argc, char **argv);
 int cli_fleet(int argc, char **argv);
 int cli_replay(int argc, char **argv);

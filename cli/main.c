@@ -6,6 +6,8 @@ int main(int argc, char **argv) {
         {"demo", "train a small rule and watch it work", cli_demo},
         {"classify", "watch the bricks of a shape agree on what they are", cli_classify},
         {"eval", "score a model on a data set", cli_eval},
+        {"detect", "damage a shape, and see whether its bricks find where", cli_detect},
+        {"regrow", "let a few bricks guide the building of the whole shape", cli_regrow},
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
         {"train", "train a rule", cli_train},
         {"replay", "check the log of real bricks against a model", cli_replay},

@@ -62,6 +62,10 @@ static double read_number(const cli_call *call, const cli_option *option, const 
 static void store(const cli_call *call, const cli_option *option, const char *text) {
     if (option->flag) {
         *option->flag = true;
+    } else if (option->count && *option->count >= option->high) {
+        cli_misuse(call, "--%s may be given at most %.0f times", option->name, option->high);
+    } else if (option->count) {
+        option->text[(*option->count)++] = text;
     } else if (option->text) {
         *option->text = text;
     } else if (option->choices) {

@@ -1,5 +1,6 @@
 #include "run_options.h"
 
+#include "os/fail.h"
 #include <string.h>
 
 void cli_run_init(cli_run *run) {
@@ -30,4 +31,9 @@ bk_status cli_run_begin(cli_run *run, const cli_call *call, bk_model **model, bk
 
 bk_status cli_load_model(const char *path, bk_model **model, bk_error *error) {
     return path ? bk_model_load(path, model, error) : bk_model_builtin(model, error);
+}
+
+bk_status cli_load_repair_model(const char *path, bk_model **model, bk_error *error) {
+    BK_TRY(path ? bk_model_load(path, model, error) : bk_model_builtin_repair(model, error));
+    return bk_model_expect(*model, BK_TASK_REPAIR, error);
 }

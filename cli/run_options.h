@@ -19,5 +19,6 @@ bk_status cli_run_begin(cli_run *run, const cli_call *call, bk_model **model, bk
 
 // A NULL path gives the built-in model.
 bk_status cli_load_model(const char *path, bk_model **model, bk_error *error);
+bk_status cli_load_repair_model(const char *path, bk_model **model, bk_error *error);
 
 #endif

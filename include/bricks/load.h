@@ -2,7 +2,7 @@
 #ifndef BRICKS_LOAD_H
 #define BRICKS_LOAD_H
 
-#include <bricks/dataset.h>
+#include <bricks/repair.h>
 
 enum {
     BK_FIT_AUTOMATIC = -1,
@@ -27,6 +27,7 @@ typedef struct {
 
     const char *labels;     // a file with one label for each shape of a stack
     const char *class_name; // or the one class of every shape
+    const char *unlabelled; // if not NULL, their class when the file has no labels
     int split;              // a bk_split
     int threads;            // for folders; 0 for every core
 
@@ -54,6 +55,11 @@ bk_status bk_dataset_load(const char *path, const bk_load_options *options, bk_d
                           bk_error *error);
 // Writes an .npz of `shapes`, each centred in the same cube, `labels` and, if named, `classes`.
 bk_status bk_dataset_save(const bk_dataset *data, const char *path, bk_error *error);
+
+// The same with the outcomes as `shapes`, and `targets`. All are in the targets' own grid, which is
+// widened if a brick lies outside it.
+bk_status bk_outcomes_save(const bk_outcomes *outcomes, const bk_dataset *targets, const char *path,
+                           bk_error *error);
 
 // A float32 .npy file that is written a piece at a time, in C order.
 typedef struct bk_array_file bk_array_file;

@@ -2,6 +2,7 @@
 #ifndef BRICKS_RENDER_H
 #define BRICKS_RENDER_H
 
+#include <bricks/repair.h>
 #include <bricks/trace.h>
 #include <stdio.h>
 
@@ -68,6 +69,14 @@ void bk_film_free(bk_film *film);
 bk_status bk_film_add(bk_film *film, const int16_t *guesses, const char *caption, bk_error *error);
 // The film lingers on frames that change a guess, holds the last one, and loops.
 bk_status bk_film_save(const bk_film *film, const char *path, bk_error *error);
+
+// A PNG from two opposite sides, in which each damaged face shows as found or missed, and each
+// false alarm too. The caption may be NULL, and the width 0.
+bk_status bk_render_damage(const bk_shape *target, const bk_repair_view *now, const char *caption,
+                           int width, const char *path, bk_error *error);
+// A film of how a repair grew if the path ends in .gif, and else a PNG of where it stands.
+bk_status bk_render_growth(const bk_shape *target, const bk_repair_view *end, int width,
+                           const char *path, bk_error *error);
 
 // Heat maps of a run: a row for the guesses and for each hidden channel, and a column for each of
 // a few steps, ever further apart.

@@ -12,6 +12,10 @@ typedef struct bk_repair bk_repair;
 // A regrowth is cut off once it has passed this many times the target's size.
 enum { BK_OVERGROWTH = 3 };
 
+// Past these, bricks would take all but for ever to settle.
+#define BK_LEAST_FIRE_RATE 0.01
+#define BK_MOST_DROP 0.99
+
 // Only blueprint bricks know that they are unsure, or that their piece fits nowhere in the target.
 // Neither kind asks for a brick.
 typedef enum { BK_BRICK_SURE, BK_BRICK_UNSURE, BK_BRICK_LOST } bk_certainty;

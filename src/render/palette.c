@@ -157,6 +157,15 @@ bk_status bk_palette_create(const char *const *names, int count, bk_palette **pa
     return BK_OK;
 }
 
+bk_status bk_palette_of_colours(const char *const *names, const uint32_t *colours, int count,
+                                bk_palette **palette, bk_error *error) {
+    BK_TRY(bk_palette_create(names, count, palette, error));
+    for (int label = 0; label < count; label++) {
+        (*palette)->entries[label + BK_GUESS_OFFSET].colour = colours[label];
+    }
+    return BK_OK;
+}
+
 bk_status bk_palette_for_dataset(const bk_dataset *data, bk_palette **palette, bk_error *error) {
     const char *names[BK_MAX_CLASSES];
     int count = bk_dataset_class_count(data);

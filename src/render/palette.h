@@ -24,6 +24,8 @@ static inline uint32_t bk_colour_mix(uint32_t from, uint32_t to, int share) {
 
 int bk_colour_nearest(uint32_t colour, const uint32_t *colours, int count);
 
+bk_status bk_palette_of_colours(const char *const *names, const uint32_t *colours, int count,
+                                bk_palette **palette, bk_error *error);
 bk_status bk_palette_for_dataset(const bk_dataset *data, bk_palette **palette, bk_error *error);
 // These two, like bk_palette_colour, take the NULL palette of a bare shape.
 const char *bk_palette_name(const bk_palette *palette, int guess);

@@ -2,22 +2,28 @@
 
 #include "os/fail.h"
 
-enum { PNG_WIDTH = 1200 };
-
 static int margin_of(int width) {
     return width / 30;
 }
 
-bk_status bk_still_create(const bk_scene *scene, int width, bk_still *still, bk_error *error) {
+bk_status bk_still_lay_out(int width, bool has_caption, bk_still *still, bk_error *error) {
     if (width < BK_MIN_PICTURE_WIDTH || width > BK_MAX_PICTURE_WIDTH) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "a picture is %d to %d pixels wide, not %d",
                        BK_MIN_PICTURE_WIDTH, BK_MAX_PICTURE_WIDTH, width);
     }
     int margin = margin_of(width);
-    int inner = width - 2 * margin;
-    *still = (bk_still){.width = width, .top = scene->caption ? 5 * margin / 2 : margin};
-    BK_TRY(bk_view_create(scene->shape, (bk_view_options){inner, inner * 5 / 6, width / 8.0},
-                          &still->view, error));
+    *still = (bk_still){.width = width, .top = has_caption ? 5 * margin / 2 : margin};
+    return BK_OK;
+}
+
+bk_view_options bk_still_view_options(int width) {
+    int inner = width - 2 * margin_of(width);
+    return (bk_view_options){inner, inner * 5 / 6, width / 8.0};
+}
+
+bk_status bk_still_create(const bk_scene *scene, int width, bk_still *still, bk_error *error) {
+    BK_TRY(bk_still_lay_out(width, scene->caption != NULL, still, error));
+    BK_TRY(bk_view_create(scene->shape, bk_still_view_options(width), &still->view, error));
     still->left = (width - still->view.width) / 2;
     return BK_OK;
 }
@@ -46,7 +52,7 @@ bk_status bk_render_png(const bk_scene *scene, const char *path, bk_error *error
 bk_status bk_render_png_at(const bk_scene *scene, int width, const char *path, bk_error *error) {
     BK_TRY(bk_scene_check(scene, error));
     bk_still still;
-    BK_TRY(bk_still_create(scene, width ? width : PNG_WIDTH, &still, error));
+    BK_TRY(bk_still_create(scene, width ? width : BK_PNG_WIDTH, &still, error));
     bk_legend legend = bk_legend_of_scene(scene);
     cairo_t *canvas = bk_still_canvas(&still, &legend, scene->palette);
     bk_still_caption(&still, canvas, scene->caption ? scene->caption : "");

@@ -4,6 +4,8 @@
 
 #include "render/canvas.h"
 
+enum { BK_PNG_WIDTH = 1200 };
+
 typedef struct {
     int width;
     bk_view view;  // the caller frees it
@@ -11,6 +13,9 @@ typedef struct {
 } bk_still;
 
 bk_status bk_still_create(const bk_scene *scene, int width, bk_still *still, bk_error *error);
+// Its two parts: the layout without a view, and the room that the view gets.
+bk_status bk_still_lay_out(int width, bool has_caption, bk_still *still, bk_error *error);
+bk_view_options bk_still_view_options(int width);
 // White but for the legend, which decides its height.
 cairo_t *bk_still_canvas(const bk_still *still, const bk_legend *legend, const bk_palette *palette);
 // Replaces the caption.

@@ -157,7 +157,7 @@ static void list_seen(bk_view *view, int32_t *place_of) {
 
 bk_status bk_view_create(const bk_shape *shape, bk_view_options options, bk_view *view,
                          bk_error *error) {
-    camera eye = aim(shape, options, view);
+    camera eye = aim(options.frame ? options.frame : shape, options, view);
     int area = view->width * view->height;
     view->pixels = calloc((size_t)area, sizeof *view->pixels);
     view->count = 0;
@@ -175,7 +175,9 @@ bk_status bk_view_create(const bk_shape *shape, bk_view_options options, bk_view
     // From this side, the bricks' own order runs from far to near.
     for (int brick = 0; brick < shape->count; brick++) {
         for (int axis = 0; axis < 3; axis++) {
-            if (shape->neighbours[brick][2 * axis + 1] == BK_NO_BRICK) {
+            int face = 2 * axis + 1;
+            if (shape->neighbours[brick][face] == BK_NO_BRICK &&
+                (!options.faces || options.faces[brick] >> face & 1)) {
                 paint_face(&eye, shape, brick, axis, view);
             }
         }
@@ -204,10 +206,13 @@ void bk_view_paint(const bk_view *view, const bk_scene *scene) {
     }
 }
 
+uint32_t bk_pixel_colour(bk_pixel pixel, uint32_t brick_colour) {
+    uint32_t colour =
+        pixel.seen == BK_NO_BRICK ? BK_WHITE : bk_face_colour(brick_colour, pixel.face);
+    return pixel.ink ? bk_colour_mix(colour, BK_INK, pixel.ink) : colour;
+}
+
 uint32_t bk_view_pixel(const bk_view *view, int x, int y) {
     bk_pixel pixel = view->pixels[y * view->width + x];
-    uint32_t colour = pixel.seen == BK_NO_BRICK
-                          ? BK_WHITE
-                          : bk_face_colour(view->colours[pixel.seen], pixel.face);
-    return pixel.ink ? bk_colour_mix(colour, BK_INK, pixel.ink) : colour;
+    return bk_pixel_colour(pixel, pixel.seen == BK_NO_BRICK ? 0 : view->colours[pixel.seen]);
 }

@@ -24,6 +24,8 @@ typedef struct {
     int width, height; // the view is no larger, and is cropped to the shape
     double brick;      // nor is a brick's side, in pixels
     bool coarse;       // for a few large pixels: no edges, and sides of a whole number of pixels
+    const bk_shape *frame; // if not NULL, the view is sized for this shape, in the same grid
+    const uint8_t *faces;  // if not NULL, a bit for each face of each brick that is drawn
 } bk_view_options;
 
 bk_status bk_view_create(const bk_shape *shape, bk_view_options options, bk_view *view,
@@ -35,6 +37,7 @@ uint32_t bk_face_colour(uint32_t colour, int face);
 // Gives each brick the colour of its guess.
 void bk_view_paint(const bk_view *view, const bk_scene *scene);
 // On a white ground.
+uint32_t bk_pixel_colour(bk_pixel pixel, uint32_t brick_colour);
 uint32_t bk_view_pixel(const bk_view *view, int x, int y);
 
 #endif

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Past these, the blueprint's bricks would take all but for ever.
-static const double least_fire_rate = 0.01, most_drop = 0.99;
-
 struct bk_repair {
     bk_method *method;
     int target_bricks;
@@ -74,10 +71,10 @@ bk_status bk_repair_create(const bk_model *model, const bk_shape *target, const 
                            bk_error *error) {
     bk_run_options run = options ? *options : bk_run_defaults();
     BK_TRY(bk_run_options_check(&run, error));
-    if (run.faults > 0 || run.fire_rate < least_fire_rate || run.drop > most_drop) {
+    if (run.faults > 0 || run.fire_rate < BK_LEAST_FIRE_RATE || run.drop > BK_MOST_DROP) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT,
                        "a repair takes no faults, a fire rate from %g, and a drop up to %g",
-                       least_fire_rate, most_drop);
+                       BK_LEAST_FIRE_RATE, BK_MOST_DROP);
     }
     bk_repair *made = calloc(1, sizeof *made);
     if (!made) {

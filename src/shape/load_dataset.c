@@ -34,8 +34,11 @@ static bk_status read_labels_file(const char *path, bk_labels *labels, bk_error 
 static bk_status read_labels(bk_source *source, bk_labels *labels, bk_error *error) {
     const bk_load_options *options = source->options;
     bk_archive *archive = &source->archive;
-    if (options->class_name) {
-        return bk_classes_add(&labels->classes, options->class_name, &(int){0}, error);
+    bool has_labels = options->labels || bk_archive_has(archive, "labels");
+    const char *name =
+        options->class_name || has_labels ? options->class_name : options->unlabelled;
+    if (name) {
+        return bk_classes_add(&labels->classes, name, &(int){0}, error);
     }
     if (bk_archive_has(archive, "classes")) {
         bk_status status =
@@ -45,7 +48,7 @@ static bk_status read_labels(bk_source *source, bk_labels *labels, bk_error *err
     if (options->labels) {
         return read_labels_file(options->labels, labels, error);
     }
-    if (!bk_archive_has(archive, "labels")) {
+    if (!has_labels) {
         return BK_FAIL(error, BK_ERROR_INPUT, "%s: has no labels; give %s--class NAME",
                        source->path, source->count > 1 ? "--labels FILE or " : "");
     }

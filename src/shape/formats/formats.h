@@ -40,6 +40,8 @@ bk_format_writer bk_npy_write, bk_npz_write, bk_binvox_write, bk_vox_write, bk_l
     bk_stl_write;
 bk_format_checker bk_obj_check, bk_stl_check, bk_ply_check, bk_off_check, bk_gltf_check,
     bk_glb_check;
-bk_status bk_npz_write_dataset(const bk_dataset *data, FILE *stream, bk_error *error);
+// `outcomes` may be NULL.
+bk_status bk_npz_write_dataset(const bk_dataset *data, const bk_outcomes *outcomes, FILE *stream,
+                               bk_error *error);
 
 #endif

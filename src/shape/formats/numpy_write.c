@@ -62,6 +62,35 @@ static bk_status make_stack(const bk_dataset *data, bk_bytes *file, bk_error *er
     return BK_OK;
 }
 
+static bk_status make_pairs(const bk_dataset *targets, const bk_outcomes *outcomes,
+                            bk_bytes *shapes_file, bk_bytes *targets_file, bk_error *error) {
+    int32_t margin[3] = {0};
+    int64_t dimensions[4] = {outcomes->count}, *grid = dimensions + 1;
+    for (int axis = 0; axis < 3; axis++) {
+        int end = 0;
+        for (int i = 0; i < outcomes->count; i++) {
+            const bk_box *box = &outcomes->views[i].shape->box;
+            int low = box->low[axis] - outcomes->views[i].offset[axis];
+            margin[axis] = bk_max(margin[axis], -low);
+            end = bk_max(end,
+                         bk_max(low + box->size[axis], bk_dataset_shape(targets, i)->grid[axis]));
+        }
+        grid[axis] = margin[axis] + end;
+    }
+    void *built, *wanted;
+    BK_TRY(bk_grid_check(grid, error));
+    BK_TRY(bk_archive_member_create("u1", 1, 4, dimensions, shapes_file, &built, error));
+    BK_TRY(bk_archive_member_create("u1", 1, 4, dimensions, targets_file, &wanted, error));
+    for (int i = 0; i < outcomes->count; i++) {
+        const int32_t *offset = outcomes->views[i].offset;
+        int32_t shift[3] = {margin[0] - offset[0], margin[1] - offset[1], margin[2] - offset[2]};
+        int64_t first = i * grid[0] * grid[1] * grid[2];
+        paint(outcomes->views[i].shape, shift, grid, (uint8_t *)built + first);
+        paint(bk_dataset_shape(targets, i), margin, grid, (uint8_t *)wanted + first);
+    }
+    return BK_OK;
+}
+
 static bk_status make_labels(const bk_dataset *data, bk_bytes *file, bk_error *error) {
     int64_t count = bk_dataset_count(data);
     void *labels;
@@ -103,17 +132,21 @@ static bk_status make_classes(const bk_dataset *data, bk_bytes *file, bk_error *
     return BK_OK;
 }
 
-static bk_status write_members(const bk_dataset *data, bk_archive_member members[3], FILE *stream,
-                               bk_error *error) {
-    BK_TRY(make_stack(data, &members[0].file, error));
-    BK_TRY(make_labels(data, &members[1].file, error));
-    BK_TRY(make_classes(data, &members[2].file, error));
-    return bk_archive_write(members, bk_dataset_has_names(data) ? 3 : 2, stream, error);
+static bk_status write_members(const bk_dataset *data, const bk_outcomes *outcomes,
+                               bk_archive_member members[4], FILE *stream, bk_error *error) {
+    BK_TRY(outcomes ? make_pairs(data, outcomes, &members[1].file, &members[0].file, error)
+                    : make_stack(data, &members[1].file, error));
+    BK_TRY(make_labels(data, &members[2].file, error));
+    BK_TRY(make_classes(data, &members[3].file, error));
+    int first = outcomes ? 0 : 1, end = bk_dataset_has_names(data) ? 4 : 3;
+    return bk_archive_write(members + first, end - first, stream, error);
 }
 
-bk_status bk_npz_write_dataset(const bk_dataset *data, FILE *stream, bk_error *error) {
-    bk_archive_member members[] = {{"shapes.npy"}, {"labels.npy"}, {"classes.npy"}};
-    bk_status status = write_members(data, members, stream, error);
+bk_status bk_npz_write_dataset(const bk_dataset *data, const bk_outcomes *outcomes, FILE *stream,
+                               bk_error *error) {
+    bk_archive_member members[] = {
+        {"targets.npy"}, {"shapes.npy"}, {"labels.npy"}, {"classes.npy"}};
+    bk_status status = write_members(data, outcomes, members, stream, error);
     for (int i = 0; i < BK_LENGTH(members); i++) {
         free(members[i].file.data);
     }
