@@ -148,7 +148,8 @@ static bk_status load_targets(cli_repair *job, const cli_call *call, bk_error *e
         job->targets = bk_model_targets(job->owner);
     }
     if (call->count) {
-        int side = job->model ? bk_model_describe(job->model).shape_side : 0;
+        // Files are fitted as training fits them, and a blueprint takes any size.
+        int side = job->model ? BK_MESH_SIDE : 0;
         BK_TRY(cli_load_data(call, &job->input, call->arguments[0], side, &job->loaded, error));
         job->targets = job->loaded;
     }

@@ -148,7 +148,7 @@ static void draw_series(const plot *area, const bk_series *series) {
     cairo_set_line_width(canvas, 1);
     for (int i = 0; i < series->count; i++) {
         bool drawn = is_drawn(area->chart, series, i);
-        if (drawn && series->low && series->high) {
+        if (drawn && series->low && series->high && isfinite(series->low[i])) {
             double x = x_of(area, series->x[i]);
             double top = y_of(area, series->high[i]), bottom = y_of(area, series->low[i]);
             stroke(canvas, x, top, 0, bottom - top);

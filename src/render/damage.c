@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { BRICK, UNSURE = BK_BRICK_UNSURE, LOST = BK_BRICK_LOST, FOUND, MISSED, FALSE_ALARM, KINDS };
+enum { DIVIDER = 0xd8d8d8 };
 enum { SHOWS_THROUGH = 110 }; // of 255: a marked face behind other bricks
 
 bk_status bk_palette_for_damage(bk_palette **palette, bk_error *error) {
@@ -112,6 +113,9 @@ bk_status bk_draw_damage(const bk_shape *target, const bk_repair_view *now,
     for (int face = 0; face < BK_FACES * now->shape->count; face++) {
         tally[kind_of(&all, face / BK_FACES, face % BK_FACES) + BK_GUESS_OFFSET]++;
     }
+    bk_canvas_colour(panel.canvas, DIVIDER);
+    cairo_rectangle(panel.canvas, panel.left + panel.side, panel.top, 1, panel.side);
+    cairo_fill(panel.canvas);
     bk_shape *turned = NULL;
     bk_status status = draw_side(&all, now->shape, panel, marks, error);
     status = status ? status : turn_through_centre(now->shape, &turned, error);
