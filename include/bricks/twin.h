@@ -11,8 +11,13 @@ enum {
     BK_MAX_TWIN_LOG_BYTES = 1 << 21,
     BK_MAX_SCHEDULE_BYTES = 1 << 26,
     BK_MAX_TRACE_EDGES = 1 << 24,
+    BK_MAX_DRIFT_PPM = 100000,
+    BK_MAX_EDGE_US = 1000, // of jitter, and of latency
+    BK_MAX_COMPUTE_US = 1000000,
     BK_PULSE_LEVEL_BRICKS = 1000, // BK_LEVEL_AUTO goes by frames past this
 };
+
+#define BK_MAX_PULSE_MISHAPS 0.5 // of bit errors, and of slips
 
 typedef struct bk_twin bk_twin;
 
@@ -45,8 +50,10 @@ typedef struct {
     int face;       // -x, +x, -y, +y, -z, +z are 0 to 5
 } bk_event;
 
-// Reads lines of "SECONDS ACTION X Y Z [FACE]". The caller frees the events.
+// Reads lines of "SECONDS ACTION X Y Z [FACE]". The caller frees the events, whatever the status.
 bk_status bk_schedule_load(const char *path, bk_event **events, int *count, bk_error *error);
+// Reads "X,Y,Z" or "X,Y,Z,FACE". The face is -1 if there is none.
+bk_status bk_place_parse(const char *text, bk_point *brick, int *face, bk_error *error);
 
 typedef struct {
     uint64_t seed;
@@ -112,11 +119,14 @@ void bk_twin_guesses(const bk_twin *twin, int16_t *guesses);
 
 // What the present bricks would post now, as a run log.
 bk_status bk_twin_save_log(const bk_twin *twin, const char *path, bk_error *error);
-// Ends the run, starts a survey by a button, waits for it to spread, and writes it as CSV.
-bk_status bk_twin_survey(bk_twin *twin, const char *path, bk_error *error);
+// Drops the rest of the schedule, starts a survey by a brick's button, and waits for it to spread.
+void bk_twin_survey(bk_twin *twin);
+// Whom each present brick heard in its last survey, as the authors' CSV.
+bk_status bk_twin_save_survey(bk_twin *twin, const char *path, bk_error *error);
 
 // Records both lines across a face, or across all six for face -1, from now until `seconds`.
-bk_status bk_twin_probe(bk_twin *twin, bk_point brick, int face, double seconds, bk_error *error);
+bk_status bk_twin_probe(bk_twin *twin, bk_point place, int face, double seconds, bk_error *error);
+// Ends the recording.
 bk_status bk_twin_save_vcd(bk_twin *twin, const char *path, bk_error *error);
 
 #endif
