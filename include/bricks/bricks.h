@@ -19,6 +19,7 @@
 #include <bricks/shape.h>
 #include <bricks/trace.h>
 #include <bricks/train.h>
+#include <bricks/twin.h>
 #include <bricks/version.h>
 #include <bricks/wiring.h>
 

@@ -1,7 +1,7 @@
 // A run's log as the JSON that goes to the collector: the authors' fields, and ours.
 #include "brick/brick.h"
 
-enum { PIECE = 64, DIGITS = 9 };
+enum { PIECE = 64, DIGITS_END = 1000000000, MOST_DECIMALS = 24 };
 
 typedef struct {
     bk_put_text *put;
@@ -37,23 +37,36 @@ static void put_decimal(writer *out, uint64_t number, int decimals) {
     put_text(out, at);
 }
 
-// Nine digits, which bring any float back. JSON has no infinity or NaN, so those are null.
+// Nine digits, which bring any float back, by integer arithmetic. JSON has no infinity or NaN, so
+// those are null.
 static void put_real(writer *out, float value) {
-    if (!__builtin_isfinite(value)) {
-        put_text(out, "null");
+    enum { FRACTION_BITS = 23, NOT_FINITE = 255, BIAS = 127 + FRACTION_BITS };
+    uint32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    int twos = (int)(bits >> FRACTION_BITS & NOT_FINITE);
+    uint64_t digits = (bits & ((1 << FRACTION_BITS) - 1)) | (twos > 0) << FRACTION_BITS;
+    if (twos == NOT_FINITE || !digits) {
+        put_text(out, digits == 0 ? "0" : "null");
         return;
     }
-    put_text(out, value < 0 ? "-" : "");
-    double size = value < 0 ? -value : value;
+    // The size is digits * 2^twos / 10^decimals throughout.
     int decimals = 0;
-    for (; size && size < 1e8; decimals++) {
-        size *= 10;
+    for (twos = (twos ? twos : 1) - BIAS; twos < 0; twos++) {
+        bool room = !(digits >> 61);
+        digits = room ? digits * 5 : digits / 2;
+        decimals += room;
     }
-    for (; size >= 1e9; decimals--) {
-        size /= 10;
+    for (; twos > 0; twos--) {
+        bool room = !(digits >> 61);
+        digits = room ? digits * 2 : digits / 5;
+        decimals -= !room;
     }
-    bool plain = decimals >= 0 && decimals <= 2 * DIGITS;
-    put_decimal(out, (uint32_t)(size + 0.5), plain ? decimals : 0);
+    for (; digits >= DIGITS_END; decimals--) {
+        digits = (digits + (digits / 10 < DIGITS_END ? 5 : 0)) / 10;
+    }
+    bool plain = decimals >= 0 && decimals <= MOST_DECIMALS;
+    put_text(out, bits >> 31 ? "-" : "");
+    put_decimal(out, digits, plain ? decimals : 0);
     if (!plain) {
         put_text(out, decimals > 0 ? "e-" : "e");
         put_decimal(out, decimals > 0 ? decimals : -decimals, 0);
