@@ -23,8 +23,9 @@ bk_status bk_twin_save_survey(bk_twin *twin, const char *path, bk_error *error) 
     }
     double seconds = bk_twin_describe(twin).seconds;
     bk_output output;
-    bk_status status = count ? bk_output_open(path, &output, error)
-                             : BK_FAIL(error, BK_ERROR_INPUT, "%s: no brick is left to survey", path);
+    bk_status status = count
+                           ? bk_output_open(path, &output, error)
+                           : BK_FAIL(error, BK_ERROR_INPUT, "%s: no brick is left to survey", path);
     if (status == BK_OK) {
         bk_survey_write_round(output.stream, (bk_survey_round){0, count, seconds, seconds}, rows,
                               count);

@@ -57,8 +57,9 @@ void bk_batch_flush(bk_batch *batch) {
         return;
     }
     // The block spans no bricks, so no messages are made.
-    bk_block_buffers buffers = {batch->messages, batch->heard, batch->states,
-                                batch->messages, batch->sums,  {batch->activations, batch->activations}};
+    bk_block_buffers buffers = {batch->messages, batch->heard,
+                                batch->states,   batch->messages,
+                                batch->sums,     {batch->activations, batch->activations}};
     bk_block_advance(&batch->engine, block, &buffers);
     for (int row = 0, channels = batch->engine.rule.channels; row < block->rows; row++) {
         const bk_word *state = batch->states + row * batch->engine.row;
@@ -102,7 +103,8 @@ static void add_heard(bk_batch *batch, int face, const int8_t *message) {
     for (int c = 0, sent = engine->rule.sent; c < sent; c++) {
         wide[c] = (uint32_t)(message[c] * (1 << BK_MESSAGE_SHIFT));
     }
-    engine->kernels->narrow(wide, engine->row, batch->heard + batch->heard_rows * engine->row_words);
+    engine->kernels->narrow(wide, engine->row,
+                            batch->heard + batch->heard_rows * engine->row_words);
     int at = batch->block.faces[face].count++;
     batch->block.faces[face].rows[at] = batch->block.rows;
     batch->block.faces[face].senders[at] = batch->heard_rows++;

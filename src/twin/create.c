@@ -50,7 +50,8 @@ static bk_status check_options(const bk_twin_options *options, bk_error *error) 
     return bk_run_options_check(&(bk_run_options){.faults = options->faults}, error);
 }
 
-static bk_status put(bk_store *store, bk_item item, const void *data, size_t size, bk_error *error) {
+static bk_status put(bk_store *store, bk_item item, const void *data, size_t size,
+                     bk_error *error) {
     bk_store_result result = bk_store_put(store, item, data, size);
     return result == BK_STORE_OK ? BK_OK
                                  : BK_FAIL(error, BK_ERROR_INPUT, "a brick's flash refuses it: %s",
@@ -160,15 +161,17 @@ bk_status bk_twin_locate(const bk_twin *twin, bk_point point, int face, int *bri
     *brick = inside ? bk_shape_find(twin->shape, own) : BK_NO_BRICK;
     if (*brick == BK_NO_BRICK) {
         bk_point first = bk_twin_place(twin, 0);
-        return BK_FAIL(error, BK_ERROR_INPUT, "there is no brick at %d,%d,%d; the first is at %d,%d,%d",
-                       point.at[0], point.at[1], point.at[2], first.at[0], first.at[1], first.at[2]);
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "there is no brick at %d,%d,%d; the first is at %d,%d,%d", point.at[0],
+                       point.at[1], point.at[2], first.at[0], first.at[1], first.at[2]);
     }
     if (face < -1 || face >= BK_FACES) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "there is no face %d", face);
     }
     if (face >= 0 && twin->shape->neighbours[*brick][face] == BK_NO_BRICK) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "the brick at %d,%d,%d has no neighbour on its %s face",
-                       point.at[0], point.at[1], point.at[2], bk_face_name(face));
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "the brick at %d,%d,%d has no neighbour on its %s face", point.at[0],
+                       point.at[1], point.at[2], bk_face_name(face));
     }
     return BK_OK;
 }
@@ -188,7 +191,8 @@ static bk_status make_plan(bk_twin *twin, const bk_twin_options *options, bk_err
         const bk_event *event = &options->events[i];
         bool on_line = event->kind >= BK_EVENT_CUT;
         if (!(event->seconds >= 0) || event->kind > BK_EVENT_MEND || (on_line && event->face < 0)) {
-            return BK_FAIL(error, BK_ERROR_ARGUMENT, "event %d has a wrong time, kind or face", i + 1);
+            return BK_FAIL(error, BK_ERROR_ARGUMENT, "event %d has a wrong time, kind or face",
+                           i + 1);
         }
         bk_planned *step = &twin->plan[twin->planned++];
         *step = (bk_planned){event->seconds * BK_US_PER_SECOND, event->kind, 0, event->face, i};
@@ -196,7 +200,8 @@ static bk_status make_plan(bk_twin *twin, const bk_twin_options *options, bk_err
         snprintf(name, sizeof name, "the schedule's '%s' at %g s", bk_event_names[event->kind],
                  event->seconds);
         BK_TRY(bk_error_in(
-            error, bk_twin_locate(twin, event->brick, on_line ? event->face : -1, &step->brick, error),
+            error,
+            bk_twin_locate(twin, event->brick, on_line ? event->face : -1, &step->brick, error),
             name));
     }
     qsort(twin->plan, twin->planned, sizeof *twin->plan, by_time);

@@ -51,7 +51,8 @@ static void draw_mishaps(passage *way, int pulses) {
         bool slip = bk_random_real(&way->random, 0, chance) < options->slips;
         way->slips += slip;
         way->list[way->mishaps].pulse = (uint16_t)at++;
-        way->list[way->mishaps].what = (slip ? LOST : NEXT_WIDTH) + bk_random_int(&way->random, 0, 1);
+        way->list[way->mishaps].what =
+            (slip ? LOST : NEXT_WIDTH) + bk_random_int(&way->random, 0, 1);
     }
     way->list[way->mishaps].pulse = UINT16_MAX;
 }
@@ -119,9 +120,12 @@ static void pass_pulses(passage *way, double since) {
         bk_frame_encode(sender->sending.link, &sender->sending.frame, way->train);
     }
     double blur = twin->options.level == BK_LEVEL_PULSE;
-    pin in = {{listener->core.link},          listener->booted,
-              listener->rate,                 blur * twin->options.jitter_us,
-              blur * twin->options.latency_us, since};
+    pin in = {{listener->core.link},
+              listener->booted,
+              listener->rate,
+              blur * twin->options.jitter_us,
+              blur * twin->options.latency_us,
+              since};
     double us = 1 / sender->rate;
     uint64_t key = bk_random_next(&way->random);
     for (int i = 0, next = 0, count = way->train->count; i < count; i++) {

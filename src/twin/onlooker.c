@@ -16,8 +16,8 @@ bk_point bk_twin_place(const bk_twin *twin, int brick) {
     return place;
 }
 
-// A locally administered MAC address, so no real brick's. The last three bytes are scrambled, one to
-// one, so that a flipped bit seldom gives another brick's id.
+// A locally administered MAC address, so no real brick's. The last three bytes are scrambled, one
+// to one, so that a flipped bit seldom gives another brick's id.
 int64_t bk_twin_id(const bk_twin *twin, int brick) {
     (void)twin;
     return 0x4b4202 | ((brick + 1) * INT64_C(0x9e3779) & 0xffffff) << 24;

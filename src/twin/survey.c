@@ -1,7 +1,6 @@
 // A survey as a person at the table would do it.
 #include "twin/twin.h"
 
-
 // Time for eight frames, so that noise seldom hides a neighbour.
 enum { FAST_WAIT_US = 800000, PAPER_WAIT_US = 3000000 };
 

@@ -76,7 +76,8 @@ static inline bk_time bk_node_clock(const bk_node *node, double at) {
 }
 
 // Refuses a point at which there never is a brick, or a face at which there never is a neighbour.
-bk_status bk_twin_locate(const bk_twin *twin, bk_point point, int face, int *brick, bk_error *error);
+bk_status bk_twin_locate(const bk_twin *twin, bk_point point, int face, int *brick,
+                         bk_error *error);
 
 // lines.c
 void bk_twin_begin_train(bk_twin *twin, int sender, const bk_frame *frame, bk_wire_link link);
