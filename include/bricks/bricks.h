@@ -8,6 +8,7 @@
 #include <bricks/error.h>
 #include <bricks/eval.h>
 #include <bricks/experiment.h>
+#include <bricks/fleet.h>
 #include <bricks/generate.h>
 #include <bricks/load.h>
 #include <bricks/model.h>
