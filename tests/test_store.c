@@ -3,6 +3,7 @@
 #include "base/crc32.h"
 #include "base/numbers.h"
 #include "base/random.h"
+#include "brick/brick.h"
 #include "flash/emulated.h"
 #include "flash/pack.h"
 #include "model/model.h"
@@ -59,7 +60,7 @@ static bk_bytes copied(const void *data, size_t size) {
 
 static bk_bytes make_item(bk_item item, int seed) {
     if (item == BK_ITEM_SETTINGS) {
-        bk_settings settings = {.counter = 1000U + seed, .mode = seed, 1, 2, 3};
+        bk_settings settings = {.mode = seed, .damage_class = 2, .run_ms = 1000U + seed};
         return copied(&settings, sizeof settings);
     }
     if (item == BK_ITEM_PROVISION) {
@@ -172,6 +173,38 @@ static void assert_holds(bk_emulated_flash *flash, bk_item item, int seed) {
     free(bytes.data);
 }
 
+// Whatever the cut leaves, the core runs the model that its mode calls for.
+static void the_core_boots_after_a_cut_in_a_change_of_mode_and_model(void **state) {
+    (void)state;
+    bk_emulated_flash before = {0};
+    bk_store store = fill(&before);
+    bk_settings classify = {0};
+    assert_int_equal(bk_store_put(&store, BK_ITEM_SETTINGS, &classify, sizeof classify),
+                     BK_STORE_OK);
+    bk_bytes images[] = {make_item(BK_ITEM_CLASSIFIER, 1), make_item(BK_ITEM_REPAIR, 1),
+                         make_item(BK_ITEM_REPAIR, 2)};
+    for (int cut = 1, done = 0; done < 2; cut++) {
+        bk_emulated_flash flash = {&before, .seed = cut};
+        bk_brick_setup setup = {1, &store};
+        bk_brick brick;
+        store = boot(&flash);
+        bk_brick_boot(&brick, &setup, 0);
+        flash.cut_at = cut;
+        done = bk_brick_set_mode(&brick, BK_MODE_DAMAGE, 0, 0) == BK_STORE_OK;
+        done += upload(&store, BK_ITEM_REPAIR, images[2]) == BK_STORE_OK;
+        store = boot(&flash);
+        bk_brick_boot(&brick, &setup, 0);
+        assert_non_null(bk_brick_poll(&brick, 0).send);
+        assert_int_equal(brick.mode, done ? BK_MODE_DAMAGE : 0);
+        assert_int_equal(brick.program.image.tag, ((bk_image_header *)images[done].data)->tag);
+        bk_emulated_flash_release(&flash);
+    }
+    for (int i = 0; i < BK_LENGTH(images); i++) {
+        free(images[i].data);
+    }
+    bk_emulated_flash_release(&before);
+}
+
 static void a_decayed_slot_gives_way_to_the_one_before(void **state) {
     (void)state;
     bk_emulated_flash flash = {0};
@@ -269,7 +302,7 @@ static void version_1_keeps_its_bytes(void **state) {
     for (int at = BK_STORE_SIZE - 1; at >= 0; at--) {
         crc = bk_crc32(crc, bytes + at, 1);
     }
-    assert_int_equal(crc, 0xebadb27c);
+    assert_int_equal(crc, 0xdfb459d9);
     free(bytes);
     free(image.data);
     bk_emulated_flash_release(&flash);
@@ -338,6 +371,7 @@ static void what_a_brick_cannot_run_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_power_cut_at_any_write_leaves_the_old_item_or_the_new),
+        cmocka_unit_test(the_core_boots_after_a_cut_in_a_change_of_mode_and_model),
         cmocka_unit_test(a_decayed_slot_gives_way_to_the_one_before),
         cmocka_unit_test(bad_uploads_change_nothing),
         cmocka_unit_test(bricks_share_a_base_until_they_write),

@@ -13,6 +13,6 @@ void require(bool condition, const char *what);
 
 // Both use the store's classifier.
 void check_step(const check_input *input, const bk_store *store, int which);
-void check_core(bk_store *store);
+void check_core(const bk_store *store, const char *what);
 
 #endif

@@ -72,6 +72,9 @@ int main(void) {
                 "storing a classifier");
         bk_store_open(&store, flash);
         check_step(input, &store, which);
+        if (which != IMAGE_ODD) {
+            check_core(&store, which == IMAGE_FLOAT ? "core, paper link" : "core, fast link");
+        }
     }
     return failures;
 }

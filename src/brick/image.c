@@ -1,6 +1,7 @@
 #include "brick/image.h"
 
 #include "base/crc32.h"
+#include "cell/asks.h"
 #include <float.h>
 
 _Static_assert(sizeof(bk_image_header) == 52, "the header is a stored format");
@@ -34,6 +35,9 @@ static const char *check_rule(const bk_image_header *header) {
     }
     if (!within(header->classes, 1, header->channels - 1) || header->sent > header->channels) {
         return "the rule has more outputs or sends more channels than it has";
+    }
+    if (header->kind == BK_IMAGE_REPAIR && !within(header->classes, BK_FACES, BK_DAMAGE_LABELS)) {
+        return "a repair rule has 6 or 7 outputs";
     }
     if (header->kind == BK_IMAGE_FLOAT &&
         (header->channels != BK_IMAGE_FLOAT_CHANNELS || header->sent != header->channels)) {

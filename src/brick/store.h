@@ -36,12 +36,10 @@ typedef enum {
 
 // All zeros in a new brick. The core gives the numbers their meaning.
 typedef struct {
-    uint64_t counter; // of the last authenticated request; only a higher one is obeyed
     uint32_t mode;
-    uint32_t link;
     uint32_t damage_class; // the repair rule's target
     uint32_t run_ms;
-    uint32_t spare[2]; // zeros
+    uint32_t spare[5]; // zeros, so that a later setting needs no new version
 } bk_settings;
 
 // Each text ends with a zero byte.
