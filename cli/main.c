@@ -5,6 +5,7 @@ int main(int argc, char **argv) {
     static const cli_command commands[] = {
         {"demo", "train a small rule and watch it work", cli_demo},
         {"classify", "watch the bricks of a shape agree on what they are", cli_classify},
+        {"play", "build, break and heal shapes in a browser", cli_play},
         {"eval", "score a model on a data set", cli_eval},
         {"detect", "damage a shape, and see whether its bricks find where", cli_detect},
         {"regrow", "let a few bricks guide the building of the whole shape", cli_regrow},
