@@ -12,6 +12,7 @@ int cli_regrow(int argc, char **argv);
 int cli_experiment(int argc, char **argv);
 int cli_fleet(int argc, char **argv);
 int cli_play(int argc, char **argv);
+int cli_plan(int argc, char **argv);
 int cli_replay(int argc, char **argv);
 int cli_twin(int argc, char **argv);
 int cli_shape(int argc, char **argv);

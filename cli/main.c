@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
         {"experiment", "repeat the paper's experiments, as HTML pages", cli_experiment},
         {"train", "train a rule", cli_train},
         {"twin", "run the firmware on a virtual assembly, pulse by pulse", cli_twin},
+        {"plan", "plan a build: assembly sheet, power feeds and weak bricks", cli_plan},
         {"replay", "check the log of real bricks against a model", cli_replay},
         {"fleet", "set up, drive and collect from real or virtual bricks", cli_fleet},
         {"shape", "inspect, draw, convert, pack and generate shapes", cli_shape},

@@ -13,6 +13,7 @@
 #include <bricks/load.h>
 #include <bricks/model.h>
 #include <bricks/ranks.h>
+#include <bricks/plan.h>
 #include <bricks/render.h>
 #include <bricks/repair.h>
 #include <bricks/replay.h>
