@@ -1,5 +1,5 @@
+#include "cli.h"
 #include "commands.h"
-#include "run_options.h"
 
 #include <bricks/replay.h>
 #include <math.h>
@@ -20,10 +20,11 @@ static void print_json(const bk_replay_report *report) {
     for (int i = 0; i < report->missing_count; i++) {
         json_array_append_new(missing, json_integer(report->missing[i]));
     }
-    cli_print_json(json_pack("{sb sf so so si si si si}", "matches", report->matches, "max_error",
-                             report->max_error, "mismatches", mismatches, "missing", missing,
-                             "working", report->working, "failed", report->failed, "unchecked",
-                             report->unchecked, "cycles", report->cycles));
+    cli_print_json(json_pack("{sb sf so so si si si si sI sI}", "matches", report->matches,
+                             "max_error", report->max_error, "mismatches", mismatches, "missing",
+                             missing, "working", report->working, "failed", report->failed,
+                             "unchecked", report->unchecked, "cycles", report->cycles, "updates",
+                             (json_int_t)report->updates, "skipped", (json_int_t)report->skipped));
 }
 
 // Returns the lines printed.
@@ -57,6 +58,10 @@ static void print_summary(const bk_replay_report *report) {
            (long long)report->updates, BK_REPLAY_TOLERANCE, report->max_error);
     printf("%d cycles; %d working bricks, %d failed.\n", report->cycles, report->working,
            report->failed);
+    if (report->skipped) {
+        printf("%lld more updates were not checked: they used a frame that no log holds.\n",
+               (long long)report->skipped);
+    }
     int at = 0;
     for (int lines = 0, count; at < report->mismatch_count && lines < MOST_LINES; at += count) {
         const bk_mismatch *first = &report->mismatches[at];
@@ -92,15 +97,15 @@ int cli_replay(int argc, char **argv) {
         "LOG",
         1,
         1,
-        "Checks every update that real bricks logged against the model. Exits with 1 if one\n"
-        "is off, or a log is missing.",
+        "Checks every update that real or virtual bricks logged, on either link, against the\n"
+        "model. Exits with 1 if one is off, or a log is missing.",
         "bricks replay run.json --wiring wiring.csv --model weights.txt",
         options};
     cli_call call = cli_parse(argc, argv, &usage);
     bk_error error;
     bk_model *model = NULL;
     bk_replay_report report = {0};
-    bk_status status = cli_load_model(model_path, &model, &error);
+    bk_status status = model_path ? bk_model_load(model_path, &model, &error) : BK_OK;
     status = status ? status
                     : bk_replay(model, call.arguments[0], wiring, call.threads, &report, &error);
     if (status == BK_OK) {
@@ -110,7 +115,7 @@ int cli_replay(int argc, char **argv) {
         fflush(stdout);
         cli_note("%s: most updates are off. The log is damaged, or its bricks did not run %s with "
                  "the wiring of %s.",
-                 call.arguments[0], bk_model_describe(model).source, wiring);
+                 call.arguments[0], model_path ? model_path : "the built-in model", wiring);
     }
     bool matches = report.matches;
     bk_replay_free(&report);

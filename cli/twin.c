@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The paper's run logs 90 rows, the last at 267 s.
-enum { FAST_SECONDS = 10, PAPER_SECONDS = 268, LOG_KB = 256 };
+// The paper reads its bricks after 60 cycles.
+enum { FAST_SECONDS = 10, PAPER_SECONDS = 181, LOG_KB = 256 };
 enum { SLICES = 200, MOST_FACES_SHOWN = 12 };
 
 typedef struct {
@@ -254,7 +254,7 @@ int cli_twin(int argc, char **argv) {
         {"link", "fast|paper", "ours, or the authors' with their float model (fast)",
          .integer = &work.link, .choices = bk_link_names},
         {"model", "MODEL", "what the bricks run (the built-in one)", .text = &work.model_path},
-        {"seconds", "S", "of virtual time (10; 268 on the paper's link)", .real = &work.seconds,
+        {"seconds", "S", "of virtual time (10; 181 on the paper's link)", .real = &work.seconds,
          .high = BK_MAX_TWIN_SECONDS},
         {"mode", "NAME", "classify, damage (by the repair model) or blueprint (classify)",
          .integer = &work.mode, .choices = bk_twin_mode_names},

@@ -22,13 +22,16 @@ typedef struct {
     int working, failed, unchecked; // bricks; the unchecked are working ones beside a missing one
     int cycles;
     int64_t updates;         // that were checked
+    int64_t skipped;         // updates that used a frame which no log holds, as a removed brick's
     bk_mismatch *mismatches; // by cycle, then brick
     int mismatch_count;
     int64_t *missing; // wired bricks that posted no log
     int missing_count;
 } bk_replay_report;
 
-// `threads` is 0 for every core. Free the report with bk_replay_free, whatever the status.
+// A NULL model is the built-in one. For a run on the fast link, a float model is rounded as by
+// bk_model_quantise with seed 0. `threads` is 0 for every core. Free the report with
+// bk_replay_free, whatever the status.
 bk_status bk_replay(const bk_model *model, const char *log, const char *wiring, int threads,
                     bk_replay_report *report, bk_error *error);
 void bk_replay_free(bk_replay_report *report);

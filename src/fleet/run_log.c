@@ -1,12 +1,13 @@
 #include "fleet/run_log.h"
 
+#include "base/numbers.h"
+#include "brick/log.h"
 #include "fleet/survey.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
 #include <bricks/replay.h>
 #include <float.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static const char *wrapped_number(json_t *value) {
     return json_string_value(wrapped ? json_object_iter_value(only) : value);
 }
 
-static double number_of(json_t *value) {
+double bk_post_number(json_t *value) {
     if (json_is_number(value)) {
         return json_number_value(value);
     }
@@ -29,26 +30,26 @@ static double number_of(json_t *value) {
 }
 
 static bool is_set(json_t *value) {
-    return json_is_true(value) || number_of(value) > 0;
+    return json_is_true(value) || bk_post_number(value) > 0;
 }
 
 static bk_status read_states(json_t *rows, const bk_run_log *log, bk_post *post, bk_error *error) {
-    bool whole = json_array_size(rows) == (size_t)log->cycles;
-    for (int cycle = 0; whole && cycle < log->cycles; cycle++) {
+    bool whole = json_array_size(rows) == (size_t)post->rows;
+    for (int cycle = 0; whole && cycle < post->rows; cycle++) {
         whole = json_array_size(json_array_get(rows, cycle)) == (size_t)log->channels;
     }
     if (!whole) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "the cell_updates of brick %lld are not %d rows of %d numbers",
-                       (long long)post->id, log->cycles, log->channels);
+                       (long long)post->id, post->rows, log->channels);
     }
-    float *state = post->states = calloc((size_t)log->cycles * log->channels + 1, sizeof *state);
+    float *state = post->states = calloc((size_t)post->rows * log->channels + 1, sizeof *state);
     if (!state) {
         return BK_FAIL_MEMORY(error);
     }
-    for (int cycle = 0; cycle < log->cycles; cycle++) {
+    for (int cycle = 0; cycle < post->rows; cycle++) {
         for (int c = 0; c < log->channels; c++) {
-            double value = number_of(json_array_get(json_array_get(rows, cycle), c));
+            double value = bk_post_number(json_array_get(json_array_get(rows, cycle), c));
             if (!(fabs(value) <= FLT_MAX)) {
                 return BK_FAIL(error, BK_ERROR_INPUT,
                                "brick %lld has a state that is not a finite number at cycle %d",
@@ -57,6 +58,68 @@ static bk_status read_states(json_t *rows, const bk_run_log *log, bk_post *post,
             *state++ = (float)value;
         }
     }
+    return BK_OK;
+}
+
+static bool is_whole(double number, double most) {
+    return number >= 0 && number <= most && number == floor(number);
+}
+
+static bk_status read_frames(json_t *rows, bk_post *post, bk_error *error) {
+    post->used = calloc(post->rows, sizeof *post->used);
+    if (!post->used) {
+        return BK_FAIL_MEMORY(error);
+    }
+    bool good = json_array_size(rows) == (size_t)post->rows;
+    for (int row = 0; good && row < post->rows; row++) {
+        for (int face = 0; good && face < BK_FACES; face++) {
+            json_t *value = json_array_get(json_array_get(rows, row), face);
+            double number = json_is_null(value) ? BK_NO_FRAME : bk_post_number(value);
+            good = is_whole(number, BK_NO_FRAME);
+            post->used[row][face] = good ? (uint16_t)number : 0;
+        }
+    }
+    return good ? BK_OK
+                : BK_FAIL(error, BK_ERROR_INPUT,
+                          "the frames_used of brick %lld are not %d rows of six sequence numbers",
+                          (long long)post->id, post->rows);
+}
+
+static bk_status read_our_fields(json_t *object, bk_post *post, bk_error *error) {
+    double version = bk_post_number(json_object_get(object, "log_version"));
+    double tag = bk_post_number(json_object_get(object, "model_tag"));
+    if (version != BK_LOG_VERSION) {
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "brick %lld has log_version %g, and this program reads version %d",
+                       (long long)post->id, version, BK_LOG_VERSION);
+    }
+    if (!is_whole(tag, UINT32_MAX)) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "brick %lld lacks a model_tag", (long long)post->id);
+    }
+    post->tag = (uint32_t)tag;
+    return read_frames(json_object_get(object, "frames_used"), post, error);
+}
+
+// The link and the mode, which must be those of the first post.
+static bk_status read_kind(json_t *object, int64_t id, bk_run_log *log, bk_error *error) {
+    const char *link = json_string_value(json_object_get(object, "link"));
+    bool fast = link && strcmp(link, "fast") == 0;
+    bool damage = is_set(json_object_get(object, "damage_mode"));
+    double target = damage ? bk_post_number(json_object_get(object, "damage_class")) : -1;
+    if (is_set(json_object_get(object, "blueprint"))) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "brick %lld ran the blueprint rule, not a model",
+                       (long long)id);
+    }
+    if (damage && (!fast || !is_whole(target, INT32_MAX))) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "brick %lld ran in damage mode, not as a classifier",
+                       (long long)id);
+    }
+    if (log->count > 1 && (fast != log->fast || target != log->target)) {
+        return BK_FAIL(error, BK_ERROR_INPUT, "bricks %lld and %lld differ in their link or mode",
+                       (long long)log->posts[0].id, (long long)id);
+    }
+    log->fast = fast;
+    log->target = (int)target;
     return BK_OK;
 }
 
@@ -69,26 +132,34 @@ static bk_status read_post(json_t *object, bk_run_log *log, bk_error *error) {
     if (!post->id || !json_array_size(json_array_get(rows, 0))) {
         return BK_FAIL(error, BK_ERROR_INPUT, "post %d lacks a macId or cell_updates", log->count);
     }
-    if (is_set(json_object_get(object, "damage_mode"))) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "brick %lld ran in damage mode, not as a classifier",
-                       (long long)post->id);
-    }
+    BK_TRY(read_kind(object, post->id, log, error));
     post->failed = is_set(json_object_get(object, "fail_state"));
+    // The authors' bricks all log the same number of rows; ours may not.
+    bool ours = log->fast || json_object_get(object, "log_version");
+    post->rows = ours || log->count == 1 || log->posts[0].used ? (int)json_array_size(rows)
+                                                               : log->posts[0].rows;
+    log->cycles = bk_max(log->cycles, post->rows);
     if (log->count == 1) {
-        log->cycles = (int)json_array_size(rows);
         log->channels = (int)json_array_size(json_array_get(rows, 0));
     }
-    return read_states(rows, log, post, error);
+    BK_TRY(read_states(rows, log, post, error));
+    return ours ? read_our_fields(object, post, error) : BK_OK;
+}
+
+static void free_post(bk_post *post) {
+    free(post->states);
+    free(post->used);
 }
 
 // A brick posts again until it is answered, so the same post may come twice.
 static bk_status drop_repeats(bk_run_log *log, bk_error *error) {
     bk_post *posts = log->posts;
     qsort(posts, log->count, sizeof *posts, bk_compare_ids);
-    size_t size = (size_t)log->cycles * log->channels * sizeof(float);
     for (int i = 1; i < log->count; i++) {
+        size_t size = (size_t)posts[i].rows * log->channels * sizeof(float);
         if (posts[i].id == posts[i - 1].id &&
-            memcmp(posts[i].states, posts[i - 1].states, size) != 0) {
+            (posts[i].rows != posts[i - 1].rows ||
+             memcmp(posts[i].states, posts[i - 1].states, size) != 0)) {
             return BK_FAIL(error, BK_ERROR_INPUT, "holds more than one run of brick %lld",
                            (long long)posts[i].id);
         }
@@ -96,7 +167,7 @@ static bk_status drop_repeats(bk_run_log *log, bk_error *error) {
     int kept = 1;
     for (int i = 1; i < log->count; i++) {
         if (posts[i].id == posts[kept - 1].id) {
-            free(posts[i].states);
+            free_post(&posts[i]);
         } else {
             posts[kept++] = posts[i];
         }
@@ -146,7 +217,7 @@ bk_status bk_run_log_load(const char *path, bk_run_log *log, bk_error *error) {
 
 void bk_run_log_free(bk_run_log *log) {
     for (int i = 0; i < log->count; i++) {
-        free(log->posts[i].states);
+        free_post(&log->posts[i]);
     }
     free(log->posts);
 }
