@@ -4,7 +4,7 @@
 
 #include "brick/store.h"
 
-enum { CHECK_BRICKS = 24, CHECK_STEPS = 12, CHECK_IMAGE_BYTES = 1 << 17 };
+enum { CHECK_BRICKS = 24, CHECK_STEPS = 12, CHECK_IMAGE_BYTES = 192 * 1024 };
 
 // The built-in classifier, a random rule whose rows are not aligned, and a random float rule of the
 // paper's size.

@@ -48,11 +48,12 @@ static inline int32_t add_product(int32_t sum, int16_t value, int8_t weight) {
 // Adds the columns from `first` on to `units`, which starts there too.
 static inline void add_columns(const term *next, int first, int count, int32_t *units) {
     int32_t sums[BLOCK] = {0};
-    for (; next->value; next++) {
-        const int8_t *row = next->row + first;
+    for (int16_t value = next->value; value; value = next->value) {
+        const int8_t *row = next++->row + first;
         SETTLE(row);
+        SETTLE(next);
         UNROLLED for (int o = 0; o < count; o++) {
-            sums[o] = add_product(sums[o], next->value, row[o]);
+            sums[o] = add_product(sums[o], value, row[o]);
         }
     }
     UNROLLED for (int o = 0; o < count; o++) {

@@ -46,6 +46,16 @@ static void take_event(const brick_event *event) {
     }
 }
 
+// For bring-up. Printing takes milliseconds, so it waits until a run or a survey is over.
+static void log_frames(const bk_brick *brick) {
+    static bk_activity before;
+    if (brick->activity == BK_IDLE && before != BK_IDLE) {
+        ESP_LOGI("brick", "frames: %" PRIu32 " sent, %" PRIu32 " accepted, %" PRIu32 " rejected",
+                 brick->frames_sent, brick->frames_accepted, brick->frames_rejected);
+    }
+    before = brick->activity;
+}
+
 // Returns when it must next be called.
 static bk_time act(void) {
     static bk_scratch scratch;
@@ -67,6 +77,7 @@ static bk_time act(void) {
     inputs_set_link(todo.link);
     outputs_show(todo.led);
     wifi_allow(todo.radio);
+    log_frames(&shared.brick);
     return todo.deadline;
 }
 
