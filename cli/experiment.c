@@ -15,13 +15,19 @@ typedef struct {
     const char *folder, *versus;
     bk_experiment which;
     bk_experiment_options options;
-    bk_model *models[BK_MAX_COMPARED];
+    int count;
+    const char *paths[BK_MAX_REPAIR_MODELS]; // NULL for the built-in model
+    bk_model *models[BK_MAX_REPAIR_MODELS];
     bk_dataset *data;
     json_t *results; // a name for each list of scores, in the order found
 } job;
 
-static int model_count(const job *work) {
-    return work->versus ? 2 : 1;
+static bool is_repair(const job *work) {
+    return work->which > BK_EXPERIMENT_ALL;
+}
+
+static int column_count(const job *work) {
+    return work->count + is_repair(work);
 }
 
 static void show_progress(void *context, const char *text) {
@@ -31,48 +37,72 @@ static void show_progress(void *context, const char *text) {
 
 static void keep_finding(void *context, const char *name, const double *scores) {
     job *work = context;
-    json_object_set_new(work->results, name,
-                        json_pack(work->versus ? "[ff]" : "[f]", scores[0], scores[1]));
+    json_t *list = json_array();
+    for (int i = 0; i < column_count(work); i++) {
+        json_array_append_new(list, json_real(scores[i]));
+    }
+    json_object_set_new(work->results, name, list);
 }
 
 static bk_experiment find_experiment(const cli_call *call) {
-    for (bk_experiment which = 0; which <= BK_EXPERIMENT_ALL; which++) {
+    for (bk_experiment which = 0; which <= BK_EXPERIMENT_RECOVERY; which++) {
         if (strcasecmp(call->arguments[0], bk_experiment_name(which)) == 0) {
             return which;
         }
     }
-    cli_misuse(call, "NAME is accuracy, faults, altered, channels or all, not '%s'",
+    cli_misuse(call,
+               "NAME is accuracy, faults, altered, channels, all, damage or recovery, not '%s'",
                call->arguments[0]);
 }
 
-static bk_status experiment(job *work, bk_error *error) {
-    BK_TRY(cli_run_begin(&work->run, &work->call, &work->models[0], error));
-    if (work->versus) {
-        bool builtin = strcasecmp(work->versus, "built-in") == 0;
-        BK_TRY(cli_load_model(builtin ? NULL : work->versus, &work->models[1], error));
+static bk_status load_models(job *work, bk_error *error) {
+    bool repairs = is_repair(work);
+    int most = repairs ? BK_MAX_REPAIR_MODELS : BK_MAX_COMPARED;
+    // The built-in repair model knows only its own targets.
+    work->count += !work->count && !(repairs && work->call.count > 1);
+    if (work->count + (work->versus != NULL) > most) {
+        cli_misuse(&work->call, "this experiment compares at most %d models", most);
     }
+    if (work->versus) {
+        work->paths[work->count++] = work->versus;
+    }
+    for (int i = 0; i < work->count; i++) {
+        const char *path = work->paths[i];
+        path = path && strcasecmp(path, "built-in") == 0 ? NULL : path;
+        BK_TRY((repairs ? cli_load_repair_model : cli_load_model)(path, &work->models[i], error));
+        (repairs ? work->options.repair_models : work->options.models)[i] = work->models[i];
+    }
+    return BK_OK;
+}
+
+static bk_status experiment(job *work, bk_error *error) {
+    cli_run_take(&work->run, &work->call);
+    BK_TRY(load_models(work, error));
     if (work->call.count > 1) {
-        BK_TRY(cli_load_data(&work->call, &work->input, work->call.arguments[1],
-                             bk_model_describe(work->models[0]).shape_side, &work->data, error));
+        int side = work->count ? bk_model_describe(work->models[0]).shape_side : 0;
+        if (is_repair(work)) {
+            side = work->count ? BK_MESH_SIDE : 0;
+            work->input.load.unlabelled = "shape";
+        }
+        BK_TRY(cli_load_data(&work->call, &work->input, work->call.arguments[1], side, &work->data,
+                             error));
     }
     bk_experiment_options *options = &work->options;
     work->run.eval.trials = options->eval.trials;
-    *options = (bk_experiment_options){
-        .models = {work->models[0], work->models[1]},
-        .data = work->data,
-        .generated = options->generated,
-        .eval = work->run.eval,
-        .progress = show_progress,
-        .finding = keep_finding,
-        .context = work,
-    };
+    options->data = work->data;
+    options->eval = work->run.eval;
+    options->progress = show_progress;
+    options->finding = keep_finding;
+    options->context = work;
     return bk_experiment_run(work->which, options, work->folder, error);
 }
 
 static json_t *summarise(const job *work) {
     json_t *models = json_array();
-    for (int i = 0; i < model_count(work); i++) {
-        json_array_append_new(models, cli_json_text(bk_model_describe(work->models[i]).source));
+    for (int i = 0; i < column_count(work); i++) {
+        const char *name =
+            i < work->count ? bk_model_describe(work->models[i]).source : "blueprint";
+        json_array_append_new(models, cli_json_text(name));
     }
     char page[4200];
     snprintf(page, sizeof page, "%s/%s", work->folder, bk_experiment_page(work->which));
@@ -82,15 +112,20 @@ static json_t *summarise(const job *work) {
 
 static void print_summary(const job *work, json_t *summary) {
     const json_t *models = json_object_get(summary, "models");
-    if (work->versus && json_object_size(work->results) > 0) {
-        printf("A is %s\nB is %s\n%-16s%8s%8s\n", json_string_value(json_array_get(models, 0)),
-               json_string_value(json_array_get(models, 1)), "", "A", "B");
+    int columns = column_count(work);
+    if ((columns > 1 || is_repair(work)) && json_object_size(work->results) > 0) {
+        for (int i = 0; i < columns; i++) {
+            printf("%c is %s\n", 'A' + i, json_string_value(json_array_get(models, (size_t)i)));
+        }
+        for (int i = 0; i < columns; i++) {
+            printf("%*c%s", i ? 8 : 24, 'A' + i, i + 1 < columns ? "" : "\n");
+        }
     }
     const char *name;
     json_t *scores;
     json_object_foreach(work->results, name, scores) {
         printf("%-16s", name);
-        for (int i = 0; i < model_count(work); i++) {
+        for (int i = 0; i < column_count(work); i++) {
             printf("%8.3f", json_real_value(json_array_get(scores, (size_t)i)));
         }
         putchar('\n');
@@ -107,13 +142,15 @@ int cli_experiment(int argc, char **argv) {
     const cli_option options[] = {
         {"out", "DIR", "the folder for the pages and their CSV files", 'o', .required = true,
          .text = &work.folder},
+        {"model", "MODEL", "a file, or built-in; repeat it to compare models (built-in)",
+         .text = work.paths, .count = &work.count, .high = BK_MAX_REPAIR_MODELS},
         {"versus", "MODEL", "a second model to show beside the first: a file, or built-in",
          .text = &work.versus},
-        {"trials", "N", "draws of faults, lost messages and firing (5)",
+        {"trials", "N", "draws of lesions, faults, lost messages and firing (5)",
          .integer = &work.options.eval.trials, .low = 1, .high = BK_MAX_TRIALS},
         {"generate", "N", "without DATA, how many shapes of each class to generate (20)",
          .integer = &work.options.generated, .low = 1, .high = MOST_GENERATED},
-        {.group = work.run.options},
+        {.group = work.run.options + 1}, // all but its --model,
         {.group = work.input.data_options},
         {0},
     };
@@ -129,7 +166,11 @@ int cli_experiment(int argc, char **argv) {
             "  faults     silent bricks and lost messages\n"
             "  altered    odd legs, a shifted bridge, smaller and larger copies\n"
             "  channels   hidden channels over time\n"
-            "  all        those four, and an index",
+            "  all        those four, and an index\n"
+            "  damage     finding lesions, by each repair model and by the blueprint method\n"
+            "  recovery   regrowing from a seed, likewise\n"
+            "Without DATA, the last two take the first model's targets. With DATA and no model,\n"
+            "they show the blueprint method alone.",
         .example = "bricks experiment all shapes.npz --versus mine.safetensors -o report",
         .options = options,
     };
@@ -146,7 +187,8 @@ int cli_experiment(int argc, char **argv) {
     }
     json_decref(work.results);
     bk_dataset_free(work.data);
-    bk_model_free(work.models[0]);
-    bk_model_free(work.models[1]);
+    for (int i = 0; i < work.count; i++) {
+        bk_model_free(work.models[i]);
+    }
     return cli_finish(&work.call, status, &error);
 }

@@ -20,12 +20,16 @@ void cli_run_init(cli_run *run) {
     memcpy(run->options, options, sizeof options);
 }
 
-bk_status cli_run_begin(cli_run *run, const cli_call *call, bk_model **model, bk_error *error) {
+void cli_run_take(cli_run *run, const cli_call *call) {
     if (run->eval.run.faults == 1) {
         cli_misuse(call, "--faults 1 would leave no brick working");
     }
     run->eval.run.seed = call->seed;
     run->eval.run.threads = call->threads;
+}
+
+bk_status cli_run_begin(cli_run *run, const cli_call *call, bk_model **model, bk_error *error) {
+    cli_run_take(run, call);
     return cli_load_model(run->model, model, error);
 }
 

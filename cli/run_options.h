@@ -14,7 +14,8 @@ typedef struct {
 } cli_run;
 
 void cli_run_init(cli_run *run);
-// Takes over the call's seed and threads, and loads the model.
+// Takes over the call's seed and threads. The second also loads the model.
+void cli_run_take(cli_run *run, const cli_call *call);
 bk_status cli_run_begin(cli_run *run, const cli_call *call, bk_model **model, bk_error *error);
 
 // A NULL path gives the built-in model.

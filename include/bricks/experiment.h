@@ -9,10 +9,12 @@ typedef enum {
     BK_EXPERIMENT_FAULTS,
     BK_EXPERIMENT_ALTERED,
     BK_EXPERIMENT_CHANNELS,
-    BK_EXPERIMENT_ALL, // those four, and index.html
+    BK_EXPERIMENT_ALL,    // those four, and index.html
+    BK_EXPERIMENT_DAMAGE, // this and the next compare methods of repair
+    BK_EXPERIMENT_RECOVERY,
 } bk_experiment;
 
-enum { BK_MAX_COMPARED = 2, BK_MAX_EXPERIMENT_STEPS = 100000 };
+enum { BK_MAX_COMPARED = 2, BK_MAX_REPAIR_MODELS = 12, BK_MAX_EXPERIMENT_STEPS = 100000 };
 
 typedef struct {
     const bk_model *models[BK_MAX_COMPARED]; // the second may be NULL
@@ -24,11 +26,15 @@ typedef struct {
     void (*progress)(void *context, const char *text);
     void (*finding)(void *context, const char *name, const double *scores);
     void *context;
+
+    // The repair experiments take these in place of `models`, up to the first NULL, and add the
+    // blueprint method last. Without `data`, their targets are those of the first.
+    const bk_model *repair_models[BK_MAX_REPAIR_MODELS];
 } bk_experiment_options;
 
 bk_experiment_options bk_experiment_defaults(void);
 
-// "accuracy", "faults", "altered", "channels" or "all".
+// "accuracy", "faults", "altered", "channels", "all", "damage" or "recovery".
 const char *bk_experiment_name(bk_experiment experiment);
 // The name of its page in the folder, such as "faults.html".
 const char *bk_experiment_page(bk_experiment experiment);

@@ -7,6 +7,7 @@
 #include "os/fail.h"
 #include "repair/pieces.h"
 #include "shape/damage.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,13 +75,13 @@ static bk_status judge(bk_trial *trial, bk_error *error) {
     return status;
 }
 
-// With nothing to get wrong, nothing was.
-static double share(double part, double whole) {
-    return whole > 0 ? part / whole : 1;
+// The share of `whole` that was found. Bricks that rightly keep quiet score 1, and no bricks 0.
+static double found_of(const double *counts, double whole, double bricks) {
+    return whole > 0 ? counts[FOUND] / whole : bricks > 0 && !counts[ASKED] && !counts[DAMAGED];
 }
 
-static double f1_of(const double *counts) {
-    return share(2 * counts[FOUND], counts[ASKED] + counts[DAMAGED]);
+static double f1_of(const double *counts, double bricks) {
+    return found_of(counts, (counts[ASKED] + counts[DAMAGED]) / 2, bricks);
 }
 
 static bk_detect_score score_of(const bk_tally *tally, int trials) {
@@ -89,12 +90,12 @@ static bk_detect_score score_of(const bk_tally *tally, int trials) {
         return (bk_detect_score){0};
     }
     return (bk_detect_score){
-        .f1 = f1_of(sums + PLACED),
-        .precision = share(sums[PLACED + FOUND], sums[PLACED + ASKED]),
-        .recall = share(sums[PLACED + FOUND], sums[PLACED + DAMAGED]),
-        .brick_accuracy = share(sums[RIGHT], sums[BRICKS]),
-        .always_intact_accuracy = share(sums[INTACT], sums[BRICKS]),
-        .f1_all = f1_of(sums + EVERY),
+        .f1 = f1_of(sums + PLACED, sums[BRICKS]),
+        .precision = found_of(sums + PLACED, sums[PLACED + ASKED], sums[BRICKS]),
+        .recall = found_of(sums + PLACED, sums[PLACED + DAMAGED], sums[BRICKS]),
+        .brick_accuracy = sums[RIGHT] / fmax(sums[BRICKS], 1),
+        .always_intact_accuracy = sums[INTACT] / fmax(sums[BRICKS], 1),
+        .f1_all = f1_of(sums + EVERY, sums[ALL_BRICKS]),
         .scored = sums[BRICKS] / sums[ALL_BRICKS],
         .quiet = sums[QUIET] / tally->trials,
         .lost = sums[LOST] / tally->trials,

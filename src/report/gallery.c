@@ -31,19 +31,6 @@ static bk_status show_moment(bk_page *page, const bk_scene *scene, bk_verdict ve
     return BK_OK;
 }
 
-static void show_legend(bk_page *page, const bk_palette *palette, bk_legend legend) {
-    bk_page_markup(page, "<p class='note legend'>");
-    for (int i = 0; i < legend.count; i++) {
-        bk_page_markup(page, "<i style='background:#%06x'></i>",
-                       bk_palette_colour(palette, legend.guesses[i]));
-        bk_page_text(page, "span", "%s", bk_palette_name(palette, legend.guesses[i]));
-    }
-    if (legend.left_out > 0) {
-        bk_page_text(page, "span", "and %d more", legend.left_out);
-    }
-    bk_page_markup(page, "</p>\n");
-}
-
 bk_status bk_gallery_show(bk_study *study, int model, const bk_exhibit *exhibits, int count) {
     const bk_subject *subject = &study->subjects[model];
     int64_t tally[BK_GUESS_KINDS] = {0};
@@ -61,7 +48,7 @@ bk_status bk_gallery_show(bk_study *study, int model, const bk_exhibit *exhibits
         BK_TRY(status);
     }
     bk_page_markup(&study->page, "</div>\n");
-    show_legend(&study->page, subject->palette, bk_legend_of_tally(tally));
+    bk_page_legend(&study->page, subject->palette, bk_legend_of_tally(tally));
     bk_study_column_end(study, model);
     return BK_OK;
 }

@@ -90,6 +90,26 @@ void bk_page_link(bk_page *page, const char *name) {
     bk_page_markup(page, "<p class='note file'><a href='%s'>%s</a></p>\n", name, name);
 }
 
+void bk_page_legend(bk_page *page, const bk_palette *palette, bk_legend legend) {
+    bk_page_markup(page, "<p class='note legend'>");
+    for (int i = 0; i < legend.count; i++) {
+        bk_page_markup(page, "<i style='background:#%06x'></i>",
+                       bk_palette_colour(palette, legend.guesses[i]));
+        bk_page_text(page, "span", "%s", bk_palette_name(palette, legend.guesses[i]));
+    }
+    if (legend.left_out > 0) {
+        bk_page_text(page, "span", "and %d more", legend.left_out);
+    }
+    bk_page_markup(page, "</p>\n");
+}
+
+void bk_page_cite(bk_page *page) {
+    bk_page_text(page, "dt", "Paper");
+    bk_page_text(
+        page, "dd",
+        "Smart Cellular Bricks for Decentralized Shape Classification and Damage Recovery");
+}
+
 static void write_base64(const uint8_t *bytes, size_t size, FILE *stream) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t at = 0; at < size; at += 3) {

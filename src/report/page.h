@@ -29,6 +29,9 @@ __attribute__((format(printf, 3, 4))) void bk_page_text(bk_page *page, const cha
 // A table cell with a share as a percentage, shaded by its size.
 void bk_page_share(bk_page *page, double share);
 void bk_page_link(bk_page *page, const char *name);
+void bk_page_legend(bk_page *page, const bk_palette *palette, bk_legend legend);
+// Names the paper, as an entry of a definition list.
+void bk_page_cite(bk_page *page);
 
 // Both go into the page itself. The first releases the canvas, and shows it at `scale`.
 void bk_page_image(bk_page *page, cairo_t *canvas, double scale, const char *description);

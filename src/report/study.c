@@ -156,10 +156,7 @@ void bk_study_describe(bk_study *study) {
     bk_page_text(page, "dd",
                  "The share of a shape's working bricks whose own guess is right, averaged over "
                  "shapes");
-    bk_page_text(page, "dt", "Paper");
-    bk_page_text(
-        page, "dd",
-        "Smart Cellular Bricks for Decentralized Shape Classification and Damage Recovery");
+    bk_page_cite(page);
     bk_page_markup(page, "</dl>\n");
 }
 
