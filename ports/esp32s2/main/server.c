@@ -8,7 +8,7 @@
 #include <esp_system.h>
 #include <lwip/sockets.h>
 
-// A request has this long, and a signed one more for each byte of its body.
+// A request has this long, and a signed upload more for each byte of its body.
 enum { REQUEST_SECONDS = 5, MICROSECONDS_A_BYTE = 100 };
 enum { STACK_BYTES = 8192, SOCKETS = 4, PIECE_BYTES = 1024, TYPE_ROOM = 128, REBOOT_MS = 500 };
 
@@ -64,7 +64,9 @@ static bool begin(shared_brick *shared, httpd_req_t *request) {
     port_lock(shared->core);
     bool wanted = bk_service_begin(&shared->service, &head, port_now());
     port_unlock(shared->core);
-    deadline += wanted ? (bk_time)head.length * MICROSECONDS_A_BYTE : 0;
+    deadline += wanted && bk_service_is_upload(&shared->service)
+                    ? (bk_time)head.length * MICROSECONDS_A_BYTE
+                    : 0;
     return wanted;
 }
 
