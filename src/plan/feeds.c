@@ -1,6 +1,6 @@
-// The search for few feeds. Each count of feeds is spread evenly and then improved by random moves,
-// and each placing is judged by solving the network. Work is counted in sweeps, never in seconds,
-// so that a seed always gives the same plan.
+// The search for few feeds. They are spread evenly and improved by random moves, and more are added
+// until they are enough. Each placing is judged by solving the network. Work is counted in sweeps,
+// never in seconds, so that a seed always gives the same plan.
 #include "plan/parts.h"
 
 #include "base/numbers.h"
@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 1500, EASING_ROUNDS = 60, MOST_WALK = 48, FEW_MOVES = 2, HALVINGS = 3 };
-static const double brick_sweeps_per_count = 4e7, rough = 2e-3, exact = 1e-9;
+enum { MOST_ROUNDS = 1500, EASING_ROUNDS = 60, MOST_WALK = 48, WALKS = 8 };
+enum { FEW_MOVES = 2, MOST_COMPARED = 4096 };
+static const double brick_sweeps_per_count = 3e7, rough = 5e-3, exact = 1e-9;
 
 typedef struct {
     int32_t *bricks;
@@ -31,7 +32,7 @@ typedef struct {
     double conductance;
     int64_t sweeps; // for each count
     bk_random random;
-    placing now, trial, best;
+    placing now, trial;
     double inner_amps, deepest; // of the last solution
 } search;
 
@@ -84,27 +85,33 @@ static int walk(search *s, int brick) {
     return found;
 }
 
-// The best of a few picks: with a `sign` of 1 a busy feed, and with -1 an idle one.
-static int pick(search *s, int sign) {
-    const placing *now = &s->now;
-    int best = bk_random_int(&s->random, 0, now->count - 1);
-    for (int more = bk_random_int(&s->random, 0, bk_min(now->count, 24)); more > 0; more--) {
-        int next = bk_random_int(&s->random, 0, now->count - 1);
-        best = sign * now->amps[next] > sign * now->amps[best] ? next : best;
+// The best of `some` feeds in a row among the first `count`: with a `sign` of 1 the busiest, and
+// with -1 the idlest.
+static int pick(search *s, int count, int some, int sign) {
+    const double *amps = s->now.amps;
+    int first = bk_random_int(&s->random, 0, count - 1), best = first;
+    for (int i = 1; i < bk_min(some, MOST_COMPARED); i++) {
+        int next = (first + i) % count;
+        best = sign * amps[next] > sign * amps[best] ? next : best;
     }
     return best;
+}
+
+static void mark_fed(search *s) {
+    memset(s->fed, 0, (size_t)s->network->bricks);
+    for (int i = 0; i < s->now.count; i++) {
+        s->fed[s->now.bricks[i]] = true;
+    }
 }
 
 static int propose(search *s) {
     placing *trial = &s->trial;
     copy(trial, &s->now);
-    memset(s->fed, 0, (size_t)s->network->bricks);
-    for (int i = 0; i < trial->count; i++) {
-        s->fed[trial->bricks[i]] = true;
-    }
+    mark_fed(s);
     int moved = 0;
     for (int tries = bk_random_int(&s->random, 1, 1 + trial->count / 3); tries > 0; tries--) {
-        int feed = pick(s, bk_random_chance(&s->random, 0.6) ? 1 : -1);
+        int some = bk_random_int(&s->random, 1, bk_min(trial->count, 24));
+        int feed = pick(s, trial->count, some, bk_random_chance(&s->random, 0.6) ? 1 : -1);
         bool jumps = bk_random_chance(&s->random, 1.0 / (8 + trial->count));
         int from = jumps ? s->sites[bk_random_int(&s->random, 0, s->site_count - 1)].brick
                          : s->now.bricks[feed];
@@ -149,25 +156,40 @@ static void try_moves(search *s) {
     }
 }
 
-// Returns whether that many feeds were enough, and then keeps them as the best.
-static bool try_count(search *s, int count) {
-    s->now.count = count;
-    bk_sites_spread(s->sites, s->site_count, count, s->now.bricks);
+// Returns whether the feeds are enough.
+static bool improve(search *s) {
     judge(s, &s->now, rough);
     int64_t last_sweep = s->network->sweeps + s->sweeps;
     // A few rounds more, once it is safe, give it a margin.
     for (int round = 0, eased = 0;
          round < MOST_ROUNDS && eased < EASING_ROUNDS && s->network->sweeps < last_sweep; round++) {
         try_moves(s);
-        eased += is_safe(&s->now) ? count : 0;
+        eased += is_safe(&s->now) ? s->now.count : 0;
     }
-    if (s->now.peak < 1.05) {
+    if (s->now.peak < 1.01) {
         judge(s, &s->now, exact);
     }
-    if (is_safe(&s->now)) {
-        copy(&s->best, &s->now);
-    }
     return is_safe(&s->now);
+}
+
+// Each goes beside one of the busiest feeds, on the side where the voltage is lowest.
+static void add_feeds(search *s, int count) {
+    placing *now = &s->now;
+    mark_fed(s);
+    const double *drop = s->network->drop;
+    for (int old = now->count, spare = 0; now->count < count;) {
+        int busiest = pick(s, old, old, 1), best = -1;
+        for (int i = 0; i < WALKS; i++) {
+            int next = walk(s, now->bricks[busiest]);
+            best = next >= 0 && (best < 0 || drop[2 * next] > drop[2 * best]) ? next : best;
+        }
+        for (; best < 0; spare++) {
+            best = s->fed[s->sites[spare].brick] ? -1 : s->sites[spare].brick;
+        }
+        now->amps[busiest] /= 2;
+        s->fed[best] = true;
+        now->bricks[now->count++] = best;
+    }
 }
 
 // With a weak feed at every site, each carries what the bricks around it need.
@@ -190,27 +212,24 @@ static bk_status find_feeds(search *s, bk_plan *plan, bk_error *error) {
     plan->least_feeds += least;
     memset(s->face_of, -1, (size_t)s->network->bricks);
     weigh_sites(s, least);
-    // Many feeds never share quite equally, so the bound itself is not worth trying first.
-    int too_few = least - 1, count = least + least / 25;
-    while (too_few < s->site_count && !try_count(s, count = bk_min(count, s->site_count))) {
-        too_few = count;
-        count += bk_max(1, (int)(count * fmin(0.6 * (s->now.peak - 1), 0.5)));
-        count = bk_max(count, too_few + too_few / 25);
+    // Many feeds never share quite equally, so the bound itself is not worth trying.
+    placing *now = &s->now;
+    now->count = bk_min(least + least / 25, s->site_count);
+    bk_sites_spread(s->sites, s->site_count, now->count, now->bricks);
+    for (int step = 0; !improve(s); step++) {
+        if (now->count == s->site_count) {
+            return BK_FAIL(
+                error, BK_ERROR_LIMIT,
+                "%d bricks that draw %.4g A pass the limit of %g A or sink below %g V, even "
+                "with a feed on each of the %d that a cable can reach",
+                s->network->bricks, amps, s->options->limit, BK_LEAST_VOLTS, s->site_count);
+        }
+        double growth = fmin(0.05 * (now->peak - 1) + 0.004 * pow(1.3, step), 0.5);
+        add_feeds(s, bk_min(now->count + 1 + (int)(growth * now->count), s->site_count));
     }
-    if (!s->best.count) {
-        return BK_FAIL(error, BK_ERROR_LIMIT,
-                       "%d bricks that draw %.4g A pass the limit of %g A or sink below %g V, even "
-                       "with a feed on each of the %d that a cable can reach",
-                       s->network->bricks, amps, s->options->limit, BK_LEAST_VOLTS, s->site_count);
-    }
-    for (int i = 0; i < HALVINGS && s->best.count - too_few > 1 + too_few / 50; i++) {
-        count = (too_few + s->best.count) / 2;
-        too_few = try_count(s, count) ? too_few : count;
-    }
-    judge(s, &s->best, exact);
-    for (int i = 0; i < s->best.count; i++) {
-        int brick = s->best.bricks[i];
-        plan->feeds[plan->feed_count++] = (bk_feed){brick, s->face_of[brick], s->best.amps[i]};
+    for (int i = 0; i < now->count; i++) {
+        int brick = now->bricks[i];
+        plan->feeds[plan->feed_count++] = (bk_feed){brick, s->face_of[brick], now->amps[i]};
     }
     plan->inner_amps = fmax(plan->inner_amps, s->inner_amps);
     plan->lowest_volts =
@@ -222,8 +241,8 @@ bk_status bk_plan_feeds(bk_network *network, bk_site *sites, int count, double s
                         bk_error *error) {
     const bk_plan_options *options = &plan->options;
     size_t room = (size_t)count;
-    int32_t *bricks = calloc(3 * room, sizeof *bricks);
-    double *amps = calloc(3 * room, sizeof *amps);
+    int32_t *bricks = calloc(2 * room, sizeof *bricks);
+    double *amps = calloc(2 * room, sizeof *amps);
     search s = {network,
                 options,
                 sites,
@@ -237,7 +256,6 @@ bk_status bk_plan_feeds(bk_network *network, bk_site *sites, int count, double s
     if (status == BK_OK) {
         s.now = (placing){bricks, amps};
         s.trial = (placing){bricks + room, amps + room};
-        s.best = (placing){bricks + 2 * room, amps + 2 * room};
         status = find_feeds(&s, plan, error);
     }
     free(bricks);

@@ -144,7 +144,7 @@ static void draw_tile(const sheet *s, bk_floor floor, const entry *first, int co
 
 static void draw_layers(sheet *s) {
     double width = WIDTH - 2 * MARGIN, height = HEIGHT - HEAD - FOOT - LINE;
-    double cell = fmin(14.5, fmin(width / (s->tile[1] + 2), (height - LABEL) / (s->tile[0] + 1)));
+    double cell = fmin(12.5, fmin(width / (s->tile[1] + 2), (height - LABEL) / (s->tile[0] + 1)));
     double tile_height = (s->tile[0] + 1) * cell + LABEL;
     int across = bk_max(1, (int)(width / fmax((s->tile[1] + 2) * cell, 170)));
     int per_page = across * bk_max(1, (int)(height / tile_height));

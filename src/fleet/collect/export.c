@@ -48,6 +48,7 @@ bk_status bk_export_walk(const bk_export *job, bk_record_visitor *visit, void *c
                             bk_row_int(row),
                             sqlite3_column_int64(row, 1),
                             sqlite3_column_int(row, 2),
+                            json_is_true(json_object_get(post, "damage_mode")),
                             sqlite3_column_int(row, 3),
                             json_object_get(post, "update_times"),
                             json_object_get(post, "state_guesses"),

@@ -18,6 +18,7 @@ typedef struct {
     int index, run;
     int64_t brick;
     bool failed;
+    bool damage_mode;
     int cycles;
     json_t *times, *guesses, *states;
 } bk_record;

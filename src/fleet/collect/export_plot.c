@@ -63,7 +63,7 @@ static void add_post(void *context, const bk_record *record) {
         p->run = record->run;
     }
     p->bricks++;
-    if (record->failed) {
+    if (record->failed || record->damage_mode) {
         return;
     }
     // A brick that logged fewer cycles than others keeps its last guess.
@@ -100,8 +100,8 @@ static bk_status draw(plot *p, const char *path, bk_error *error) {
                                       spread ? from->high : NULL};
     }
     if (!count) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "%s: no working brick posted, so there is no plot",
-                       p->job->runs->path);
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "%s: no working brick classified, so there is no plot", p->job->runs->path);
     }
     char y_label[128] = "working bricks with the run's final verdict";
     if (options->label >= 0) {

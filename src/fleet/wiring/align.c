@@ -82,6 +82,9 @@ static bk_status best_fit(const search *s, fit *best, bk_error *error) {
     *best = (fit){0};
     size_t tried = (size_t)bk_max(LEAST_TRIED, VOTES / 8 / s->size);
     for (size_t i = 0; i < count && i < tried && best->covered < cells; i++) {
+        if (s->size - voters - shifts[i].rank < best->covered) {
+            break; // too many voters miss, for this shift and for the rest
+        }
         fit next = score(s, shifts[i].at);
         int gain = next.covered != best->covered ? next.covered - best->covered
                                                  : best->contacts - next.contacts;
