@@ -7,6 +7,13 @@
 // True once SIGINT or SIGTERM has come. The first call starts to catch them.
 bool cli_fleet_interrupted(void);
 
+int cli_fleet_provision(int argc, char **argv);
+int cli_fleet_serve(int argc, char **argv);
+int cli_fleet_status(int argc, char **argv);
+int cli_fleet_survey(int argc, char **argv);
+int cli_fleet_mode(int argc, char **argv);
+int cli_fleet_push(int argc, char **argv);
+int cli_fleet_run(int argc, char **argv);
 int cli_fleet_check(int argc, char **argv);
 int cli_fleet_collect(int argc, char **argv);
 int cli_fleet_import(int argc, char **argv);

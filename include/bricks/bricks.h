@@ -12,8 +12,9 @@
 #include <bricks/generate.h>
 #include <bricks/load.h>
 #include <bricks/model.h>
-#include <bricks/ranks.h>
 #include <bricks/plan.h>
+#include <bricks/ranks.h>
+#include <bricks/rehearsal.h>
 #include <bricks/render.h>
 #include <bricks/repair.h>
 #include <bricks/replay.h>

@@ -1,0 +1,63 @@
+// fleet provision
+#include "fleet_driver.h"
+#include "run_options.h"
+
+static void report(const cli_call *call, const bk_fleet_provision_options *settings,
+                   const char *output) {
+    if (call->json) {
+        cli_print_json(json_pack("{so si so}", "out", cli_json_text(output), "offset",
+                                 BK_PROVISION_OFFSET, "key", cli_json_text(settings->key)));
+        return;
+    }
+    printf("Wrote the image. It holds the key%s, so keep it private. Give it to each brick:\n"
+           "  esptool.py --chip esp32s2 write_flash %#x %s\n",
+           settings->password_file ? " and the password" : "", BK_PROVISION_OFFSET, output);
+}
+
+int cli_fleet_provision(int argc, char **argv) {
+    bk_fleet_provision_options settings = {.key = CLI_FLEET_KEY};
+    const char *output = NULL;
+    const char *model_path = NULL;
+    bool open_network = false;
+    int link = CLI_ANY_LINK;
+    const cli_option options[] = {
+        {"out", "FILE", "where the image goes", 'o', .required = true, .text = &output},
+        {"network", "NAME", "the Wi-Fi network", .required = true, .text = &settings.network},
+        {"password-file", "FILE", "a file with its password", .text = &settings.password_file},
+        {"open", NULL, "the network has no password", .flag = &open_network},
+        {"collector", "HOST[:PORT]", "where bricks check in and post their runs (nowhere)",
+         .text = &settings.collector},
+        {"key", "FILE", "the fleet's key, made if it is not there (" CLI_FLEET_KEY ")",
+         .text = &settings.key},
+        {"model", "MODEL", "the classifier that bricks start with (the built-in one)",
+         .text = &model_path},
+        cli_link_option(&link),
+        {0},
+    };
+    const cli_usage usage = {
+        "fleet provision",
+        "",
+        0,
+        0,
+        "Writes the flash image that gives bricks their network, their collector, the fleet's key\n"
+        "and a first model. All bricks of a fleet get the same image.",
+        "bricks fleet provision -o fleet.bin --network lab --password-file wifi.txt \\\n"
+        "    --collector 192.168.1.10",
+        options};
+    cli_call call = cli_parse(argc, argv, &usage);
+    if (open_network == (settings.password_file != NULL)) {
+        cli_misuse(&call, "give either --password-file FILE or --open");
+    }
+    bk_error error;
+    bk_model *model = NULL;
+    bk_status status = cli_load_model(model_path, &model, &error);
+    status = status ? status : cli_fit_model_to_link(&model, link, &error);
+    status = status ? status : cli_fleet_make_key(settings.key, &error);
+    settings.model = model;
+    status = status ? status : bk_fleet_provision(&settings, output, &error);
+    if (status == BK_OK) {
+        report(&call, &settings, output);
+    }
+    bk_model_free(model);
+    return cli_finish(&call, status, &error);
+}
