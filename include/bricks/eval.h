@@ -11,10 +11,10 @@ typedef struct {
     bk_run_options run;
     int steps;
     int trials;   // each draws new faults, firing and lost messages
+    int device;   // a bk_device
     bool turn;    // score all four headings about z
     bool swap;    // first run a shape of another class for 60 steps, and keep the states
     bool by_step; // also score after every step
-    int device;   // a bk_device
     bool bf16;    // a GPU multiplies in bf16, not fp32; sums and states stay fp32
 } bk_eval_options;
 
