@@ -201,6 +201,28 @@ static void differences_from_the_intended_shape_are_found(void **state) {
     }
 }
 
+// Whatever the rows say, no two bricks get one place, and every fault can be drawn and described.
+static void nonsense_gives_faults_and_no_crash(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        assemble(trial);
+        for (int i = 0; i < 10 + trial * trial; i++) {
+            int64_t id = rows[bk_random_int(&chance, 0, answering - 1)].id ^ (i % 5 == 0) << 14;
+            int face = bk_random_int(&chance, 0, BK_FACES - 1);
+            rows[bk_random_int(&chance, 0, answering - 1)].heard[face] = i % 3 ? id : 0;
+        }
+        check(7, trial % 4 ? NULL : shape);
+        assert_true(found.fault_count > 0);
+        bk_shape *rebuilt;
+        assert_ok(bk_shape_from_points(found.positions, found.placed, &rebuilt, &test_error));
+        assert_int_equal(rebuilt->count, found.placed);
+        bk_shape_free(rebuilt);
+        if (trial % 12 == 0) {
+            assert_ok(bk_wiring_draw(&found, scratch_path("nonsense.png"), &test_error));
+        }
+    }
+}
+
 static int red_pixels(const char *path) {
     picture image = read_png(path);
     int red = 0;
@@ -283,6 +305,7 @@ int main(void) {
         cmocka_unit_test(an_absent_brick_is_found_heard_or_not),
         cmocka_unit_test(a_brick_on_its_side_is_named),
         cmocka_unit_test(differences_from_the_intended_shape_are_found),
+        cmocka_unit_test(nonsense_gives_faults_and_no_crash),
         cmocka_unit_test(the_command_reports_and_draws),
         cmocka_unit_test(the_real_surveys_have_one_fault),
     };

@@ -26,6 +26,10 @@ static const struct {
     {"labels", "numbers.txt", "\3 0,1,2.0,1\n"},
     {"layers", "typed.txt",
      "A stool\n\nlayer 1\n1,0,1\n0,0,0\n\n// top\nz = 2\nx x x\nx . x\n---\n#\n"},
+    {"posts", "log.json",
+     "[{\"macId\":{\"$numberLong\":\"7\"},\"fail_state\":false,\"run\":1,\"update_times\":[0,9],"
+     "\"state_guesses\":[255,1],\"cell_updates\":[[1,0],[1,-2.5e-1]]},"
+     "{\"macId\":8,\"fail_state\":true,\"state_guesses\":[0]}]"},
     {"mesh", "a.off", "OFF4 2 0\n# note\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 1 2\n4 0 1 3 2\n"},
     {"mesh", "text.stl",
      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"

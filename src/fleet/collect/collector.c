@@ -49,7 +49,7 @@ static void receive(void *context, bk_http_request *request) {
 
 static void end_quiet_runs(const bk_collector *collector) {
     if (bk_clock_seconds() - collector->able_since >= collector->gap) {
-        bk_runs_end_quiet(collector->runs, bk_runs_now() - collector->gap);
+        bk_runs_end_quiet(collector->runs, bk_runs_now(collector->runs) - collector->gap);
     }
 }
 
@@ -64,19 +64,18 @@ static const char *store(bk_runs *runs, const arrival *next, bk_collector_tally 
         return next->check_in ? "the port is not from 1 to 65535\n"
                               : "the post has no state_guesses or cell_updates\n";
     }
-    double now = bk_runs_now();
     // The authors' bricks never check in, but their posts show where they are.
     if (next->check_in || !*post.tag) {
         bk_runs_query(runs,
                       "INSERT INTO check_ins VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
                       " SET address = ?2, port = iif(?5, ?3, port), seen = ?4",
-                      "lsidi", post.brick, request->peer, next->check_in ? post.port : 80, now,
-                      next->check_in);
+                      "lsidi", post.brick, request->peer, next->check_in ? post.port : 80,
+                      bk_runs_now(runs), next->check_in);
     }
     if (next->check_in) {
         tally->check_ins++;
     } else {
-        ++*(bk_runs_add(runs, &post, "", now, &tally->run) ? &tally->stored : &tally->repeats);
+        ++*(bk_runs_add(runs, &post, "", &tally->run) ? &tally->stored : &tally->repeats);
     }
     return NULL;
 }

@@ -1,10 +1,10 @@
 // Choosing the posts and the format of an export; the authors' JSON.
 #include "fleet/collect/export.h"
 
+#include "fleet/run_log.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
-#include <math.h>
 
 enum { NO_GUESS = 255 };
 
@@ -13,8 +13,7 @@ bk_export_options bk_export_defaults(void) {
 }
 
 static double number_at(json_t *array, int index) {
-    json_t *value = json_array_get(array, (size_t)index);
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return bk_post_number(json_array_get(array, (size_t)index));
 }
 
 int bk_record_guess(const bk_record *record, int cycle) {

@@ -36,7 +36,6 @@ static bk_status add_posts(bk_runs *runs, const char *text, const char *tag, con
                        text)) {
         return explain(text, error);
     }
-    double now = bk_runs_now();
     int number = 1;
     for (sqlite3_stmt *row = bk_runs_query(runs, each_post, "s", text); row;
          row = bk_runs_next(runs, row), number++) {
@@ -47,7 +46,7 @@ static bk_status add_posts(bk_runs *runs, const char *text, const char *tag, con
         }
         snprintf(post.tag, sizeof post.tag, "%s", tag);
         int run;
-        imported->posts += bk_runs_add(runs, &post, source, now, &run);
+        imported->posts += bk_runs_add(runs, &post, source, &run);
     }
     return BK_OK;
 }

@@ -81,7 +81,8 @@ static int begin_run(bk_runs *runs, const char *tag, const char *source, int pre
     return run;
 }
 
-bool bk_runs_add(bk_runs *runs, const bk_posted *post, const char *source, double now, int *run) {
+bool bk_runs_add(bk_runs *runs, const bk_posted *post, const char *source, int *run) {
+    double now = bk_runs_now(runs);
     int newest = bk_row_int(
         bk_runs_query(runs, "SELECT max(run) FROM runs WHERE open AND tag = ?", "s", post->tag));
     *run = note_repeat(runs, post, newest, now);

@@ -3,6 +3,7 @@
 
 #include "os/fail.h"
 #include "os/text.h"
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,10 +27,11 @@ static const char schema[] =
     "PRAGMA application_id = 0x42726b73;"
     "PRAGMA user_version = 1;";
 
-double bk_runs_now(void) {
+double bk_runs_now(bk_runs *runs) {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    runs->last_time = fmax(runs->last_time + 1e-6, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    return runs->last_time;
 }
 
 static bool succeeded(bk_runs *runs, int code) {

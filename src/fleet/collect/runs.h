@@ -13,6 +13,7 @@ struct bk_runs {
     sqlite3 *db;
     char *path;
     bk_error failure;
+    double last_time;
     struct {
         const char *sql;
         sqlite3_stmt *statement;
@@ -54,11 +55,11 @@ bk_status bk_posted_read(bk_runs *runs, const char *json, size_t size, bk_posted
                          bk_error *error);
 
 // Inside a transaction: puts a post in its run, and gives that. Returns false for a repeat.
-bool bk_runs_add(bk_runs *runs, const bk_posted *post, const char *source, double now, int *run);
+bool bk_runs_add(bk_runs *runs, const bk_posted *post, const char *source, int *run);
 // Ends the runs without a tag whose last post came before `time`.
 void bk_runs_end_quiet(bk_runs *runs, double time);
 
-// Seconds since 1970.
-double bk_runs_now(void);
+// Seconds since 1970, and later at every call, since times also give the order of posts.
+double bk_runs_now(bk_runs *runs);
 
 #endif
