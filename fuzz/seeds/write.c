@@ -22,6 +22,14 @@ static const struct {
 static const struct {
     const char *target, *name, *text;
 } typed[] = {
+    {"request", "mode", "\1POST\n/mode\n\n\n{\"mode\": 1, \"damage_class\": 0}"},
+    {"request", "macs", "\1POST\n/mac_search?a\n\n\n{\"macs\": [1, 7]}"},
+    {"request", "run", "\1POST\n/run\n\n\n{\"run\": 1, \"delay_ms\": 0, \"length_ms\": 9}"},
+    {"request", "forged", "\4GET\n/clear_fail\nBricks-1 101112131415161718191a1b1c1d1e1f.34\n\n"},
+    {"request", "state", "\4GET\n/state_guess\n\n\n{\"macId\": 7, \"protocol\": 1, \"MyID\": 7}"},
+    {"request", "update",
+     "\1POST\n/update\n\nmultipart/form-data; boundary=b\n"
+     "--b\r\nMD5\r\n\r\n00\r\n--b\r\nfirmware\r\n\r\n\xe9\1\r\n--b--\r\n"},
     {"labels", "names.txt", "\2label\r\nchair\r\n\"car\"\r\n# note\r\nchair\r\n"},
     {"labels", "numbers.txt", "\3 0,1,2.0,1\n"},
     {"layers", "typed.txt",

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REQUEST_SECONDS = 60, TROUBLE_STREAM = 0x7b };
+enum { REQUEST_SECONDS = 60, LATE_ORDER_SECONDS = 2, TROUBLE_STREAM = 0x7b };
 
 bk_rehearsal_options bk_rehearsal_defaults(void) {
     bk_rehearsal_options options = {bk_twin_defaults(), .speed = 1};
@@ -31,11 +31,10 @@ static void look_at(bk_rehearsal *rehearsal, int index, bool rebooted) {
     }
 }
 
-// Time passes faster only during a run, so that orders to start one still agree on the moment. A
-// twin that cannot keep up falls behind the clock rather than stop answering.
+// A twin that cannot keep up falls behind the clock rather than stop answering.
 static void keep_pace(bk_rehearsal *rehearsal) {
     double now = bk_clock_seconds();
-    double speed = rehearsal->tally.running ? rehearsal->options.speed : 1;
+    double speed = now > rehearsal->hurry_from ? rehearsal->options.speed : 1;
     rehearsal->seconds += fmin(speed * (now - rehearsal->paced_at), 1);
     rehearsal->paced_at = now;
     bk_twin_advance(rehearsal->twin, rehearsal->seconds);
@@ -44,12 +43,17 @@ static void keep_pace(bk_rehearsal *rehearsal) {
 static void take_stock(bk_rehearsal *rehearsal) {
     bk_rehearsal_tally *tally = &rehearsal->tally;
     tally->running = tally->checked_in = 0;
+    int on_air = 0;
     for (int i = 0; i < tally->bricks; i++) {
         const bk_actor *actor = &rehearsal->actors[i];
         look_at(rehearsal, i, false);
+        on_air += bk_actor_is_on_air(actor);
         tally->running += actor->board.service.brick && !bk_actor_is_on_air(actor);
         tally->checked_in += actor->checked_in;
     }
+    // Only a run goes faster, and not while late orders to join it may still be on their way.
+    double from = bk_clock_seconds() + (on_air ? LATE_ORDER_SECONDS : 0);
+    rehearsal->hurry_from = tally->running ? fmin(rehearsal->hurry_from, from) : INFINITY;
 }
 
 // Each request that is held has a connection, so there is room.
@@ -221,6 +225,7 @@ static bk_status stage(bk_rehearsal *rehearsal, const bk_model *classifier, cons
     BK_TRY(provide(rehearsal, error));
     BK_TRY(open_ports(rehearsal, error));
     rehearsal->paced_at = bk_clock_seconds();
+    take_stock(rehearsal);
     return BK_OK;
 }
 

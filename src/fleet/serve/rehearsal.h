@@ -31,8 +31,8 @@ struct bk_rehearsal {
     bk_rehearsal_options options;
     char host[BK_HOST_PORT_ROOM]; // empty for loopback
     bk_twin *twin;
-    double seconds;  // of the twin
-    double paced_at; // on bk_clock_seconds
+    double seconds;              // of the twin
+    double paced_at, hurry_from; // on bk_clock_seconds
     bk_actor *actors;
     bk_rehearsal_tally tally;
     mbedtls_md_context_t digest;
