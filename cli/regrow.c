@@ -23,6 +23,15 @@ static void print_json(const cli_repair *job, const bk_regrowth *result) {
     cli_repair_print_json(job, scores, result->seconds);
 }
 
+static int count_targets_in_pieces(const bk_dataset *targets) {
+    int count = 0;
+    for (int i = 0, pieces; i < bk_dataset_count(targets); i++) {
+        count +=
+            !bk_shape_components(bk_dataset_shape(targets, i), &pieces, NULL, NULL) && pieces > 1;
+    }
+    return count;
+}
+
 static void print_summary(const cli_repair *job, const bk_regrowth *result) {
     const bk_regrow_score *all = &result->all;
     int runs = all->shapes * job->repair.trials;
@@ -44,6 +53,11 @@ static void print_summary(const cli_repair *job, const bk_regrowth *result) {
         printf("In %.0f of %d, bricks say that they fit nowhere in the target: look for a stray "
                "brick, a loose piece or a turned shape.\n",
                runs * all->lost, runs);
+    }
+    int broken = all->missing > 0 ? count_targets_in_pieces(job->targets) : 0;
+    if (broken) {
+        printf("%d target%s in several pieces, and bricks regrow only those that they are in.\n",
+               broken, broken == 1 ? " is" : "s are");
     }
     int classes = bk_dataset_class_count(job->targets);
     printf("%s", classes > 1 ? "\n  shapes     IoU  missing   extra  class\n" : "");
