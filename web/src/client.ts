@@ -1,4 +1,5 @@
 // The page's end of the worker. Every answer comes with a frame, so the page never asks for one.
+import { busyWith } from "./dom.ts";
 import type { Frame } from "./protocol.ts";
 import type { Session } from "./worker/session.ts";
 
@@ -41,15 +42,12 @@ export class Client {
     method: Name,
     ...values: Parameters<Session[Name]>
   ): Promise<Result<Name>> {
-    document.body.setAttribute(
-      "aria-busy",
-      String(method !== "advance" || this.waiting.length > 0),
+    const answer = await busyWith(
+      new Promise<Answer>((resolve) => {
+        this.waiting.push(resolve);
+        this.worker.postMessage({ method, values } satisfies Request);
+      }),
     );
-    const answer = await new Promise<Answer>((resolve) => {
-      this.waiting.push(resolve);
-      this.worker.postMessage({ method, values } satisfies Request);
-    });
-    document.body.setAttribute("aria-busy", String(this.waiting.length > 0));
     if (answer.failure !== undefined) {
       throw new Error(answer.failure);
     }

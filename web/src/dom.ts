@@ -91,3 +91,15 @@ export function tell(text: string, failure = false): void {
 export function tellFailure(failure: unknown): void {
   tell(failure instanceof Error ? failure.message : String(failure), true);
 }
+
+let jobs = 0;
+
+/** Marks the page as busy meanwhile. If that lasts, the style sheet shows it. */
+export async function busyWith<Result>(job: Promise<Result>): Promise<Result> {
+  document.body.dataset.busy = String(++jobs > 0);
+  try {
+    return await job;
+  } finally {
+    document.body.dataset.busy = String(--jobs > 0);
+  }
+}

@@ -1,7 +1,7 @@
 // Opening, saving and sharing.
 import { bricksAt, type Cell } from "./cells.ts";
 import type { Client } from "./client.ts";
-import { byId, element, input, onClick, setText, tell } from "./dom.ts";
+import { busyWith, byId, element, input, onClick, setText, tell } from "./dom.ts";
 import { fragmentOf, sceneOf } from "./link.ts";
 import type { NamedFile } from "./protocol.ts";
 
@@ -61,7 +61,7 @@ function bindDropping(client: Client): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
-    void openFiles(client, [...(event.dataTransfer?.files ?? [])]);
+    void busyWith(openFiles(client, [...(event.dataTransfer?.files ?? [])]));
   });
 }
 
@@ -86,7 +86,7 @@ function bindSharing(client: Client): void {
 export function bindFiles(client: Client): void {
   onClick("open", () => input("file").click());
   input("file").addEventListener("change", () => {
-    void openFiles(client, [...(input("file").files ?? [])]);
+    void busyWith(openFiles(client, [...(input("file").files ?? [])]));
     input("file").value = "";
   });
   const saving = element("save-dialog", HTMLDialogElement);

@@ -1,6 +1,6 @@
 // Puts the page together.
 import { Client } from "./client.ts";
-import { element, onClick, setText, tellFailure } from "./dom.ts";
+import { busyWith, element, onClick, setText, tellFailure } from "./dom.ts";
 import { bindFiles, openStart } from "./files.ts";
 import { bindKeys } from "./keys.ts";
 import { Panel } from "./panel/panel.ts";
@@ -39,9 +39,12 @@ async function main(): Promise<void> {
 }
 
 // Whatever a control starts and does not wait for ends up here if it fails.
-addEventListener("unhandledrejection", ({ reason }) => tellFailure(reason));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  tellFailure(event.reason);
+});
 
-main().catch((failure) => {
+busyWith(main()).catch((failure) => {
   setText("headline", "Cannot start");
   tellFailure(failure);
 });

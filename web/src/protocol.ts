@@ -46,6 +46,8 @@ export interface Strip {
   label: string;
   note: string;
   values: Float32Array;
+  /** What each value stands for, if anything. */
+  kinds?: Kind[];
 }
 
 /** The selected brick, from the inside. */

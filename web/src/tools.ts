@@ -87,7 +87,7 @@ export class Tools {
     if (selected) {
       marks.push({ cell: selected, colour: TOOLS.inspect.colour, side: 1.16 });
     }
-    if (this.cursor) {
+    if (this.cursor && !(this.tool === "inspect" && String(this.cursor) === String(selected))) {
       const { cube, radius } = this.tool === "cut" ? lesion() : { cube: true, radius: 0 };
       const { colour } = TOOLS[this.tool];
       marks.push({ cell: this.cursor, colour, side: 2 * radius + 1, round: !cube });

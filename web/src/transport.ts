@@ -4,6 +4,9 @@ import { byId, element, input, onClick, slider } from "./dom.ts";
 
 const STEPS_A_SECOND = [1, 2, 5, 10, 20, 50, 100, 300, 1000];
 const SHORTEST_WAIT = 1000 / 60;
+/** New bricks get a moment to be seen: as long as so many steps, up to so many milliseconds. */
+const LOOK_STEPS = 10;
+const LONGEST_LOOK = 200;
 
 export class Transport {
   private playing = false;
@@ -53,7 +56,8 @@ export class Transport {
         return;
       }
       began = Math.max(due, performance.now() - SHORTEST_WAIT);
-      await this.client.call("advance", steps);
+      const grew = await this.client.call("advance", steps);
+      began += grew ? Math.min(LONGEST_LOOK, (LOOK_STEPS * 1000) / rate) : 0;
     }
   }
 }

@@ -1,7 +1,7 @@
 // Starts `bricks play` and Chromium, for the tests, the benchmark and the screenshot.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
@@ -66,13 +66,44 @@ export async function newPage(browser: Browser, options: BrowserContextOptions):
 
 /** Waits until the worker has answered everything. */
 export async function idle(page: Page): Promise<void> {
-  await page.waitForSelector('body[aria-busy="false"]', { state: "attached" });
+  await page.waitForSelector('body[data-busy="false"]', { state: "attached" });
 }
 
 export async function visit(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await page.waitForSelector("#gallery button", { state: "attached" });
   await idle(page);
+}
+
+export async function open(page: Page, path: string): Promise<void> {
+  await page.setInputFiles("#file", path);
+  await idle(page);
+}
+
+/** Moves a slider as a drag would. */
+export async function slide(page: Page, id: string, value: number): Promise<void> {
+  await page.locator(`#${id}`).fill(String(value));
+  await idle(page);
+}
+
+/** Presses a button, or picks a choice by its value, without waiting for the view to be drawn. */
+export async function press(page: Page, name: string): Promise<void> {
+  await page.locator(`[id="${name}"], [value="${name}"]`).first().dispatchEvent("click");
+  await idle(page);
+}
+
+export async function type(page: Page, keys: string): Promise<void> {
+  await page.focus("#view");
+  for (const key of keys.split(" ")) {
+    await page.keyboard.press(key);
+  }
+  await idle(page);
+}
+
+/** A solid block of 25 by 20 by 20, as typed layers. */
+export function tenThousandBricks(): string {
+  writeFileSync(scratch("block.txt"), `${`${"#".repeat(25)}\n`.repeat(20)}\n`.repeat(20));
+  return scratch("block.txt");
 }
 
 /** Presses the step button many times at once. */

@@ -9,6 +9,10 @@ import { showInspector } from "./inspector.ts";
 import { showLegend } from "./legend.ts";
 import { Plot } from "./plot.ts";
 
+/** Of the speed. A class is settled in tens of steps, and a repair takes hundreds. */
+const CLASSIFY_NOTCH = 3;
+const REPAIR_NOTCH = 5;
+
 export class Panel {
   private readonly plot = new Plot(element("plot", HTMLCanvasElement));
   private readonly refreshChannel: () => void;
@@ -68,6 +72,10 @@ export class Panel {
   }
 
   private showMode(mode: Mode): void {
+    if ((document.body.dataset.mode === "classify") !== (mode === "classify")) {
+      input("speed").valueAsNumber = mode === "classify" ? CLASSIFY_NOTCH : REPAIR_NOTCH;
+      input("speed").dispatchEvent(new Event("input"));
+    }
     document.body.dataset.mode = mode;
     choose("task", mode === "classify" ? "classify" : "repair");
     if (mode !== "classify") {

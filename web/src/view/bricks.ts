@@ -9,7 +9,7 @@ import { arrows, edgeBit, halos, outlines, plainBricks, pools, roundBricks } fro
 const MANY = 1500;
 const EASING_SECONDS = 0.07;
 const ARROW = [...rgbOf(0xff8a3d), 1];
-const GHOST = [...rgbOf(0x9db4e0), 0.2];
+const GHOST = [...rgbOf(0x9db4e0), 0.26];
 
 const FACE_KEYS = FACES.map(keyOf);
 const EDGES = [0, 1, 2].flatMap((axis) =>

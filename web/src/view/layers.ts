@@ -92,7 +92,7 @@ export function edgeBit(axis: number, nextIsUp: boolean, lastIsUp: boolean): num
 
 // A frosted case with a lamp inside, shaded where a neighbour makes an inner corner.
 const BRICK = `
-  vec3 n = normalize(facing), away = abs(local) * 2.0;
+  vec3 n = normalize(sign(local) * max(abs(local) - 0.42, 0.0)), away = abs(local) * 2.0;
   float open = 1.0;
   for (int axis = 0; axis < 3; axis++) {
     int next = (axis + 1) % 3, last = (axis + 2) % 3;
@@ -101,14 +101,14 @@ const BRICK = `
     open *= 1.0 - 0.42 * float(detail >> bit & 1) * near * near;
   }
   vec3 seen = mat3(viewMatrix) * n;
-  float light = 0.56 + 0.24 * n.z + 0.2 * dot(seen, vec3(-0.62, 0.3, 0.72));
-  float lamp = colour.a * exp(-7.0 * max(0.0, dot(local, local) - 0.2));
+  float light = 0.62 + 0.24 * n.z + 0.22 * dot(seen, vec3(-0.72, 0.2, 0.66));
+  float lamp = colour.a * exp(-11.0 * max(0.0, dot(local, local) - 0.22));
   float gleam = pow(max(0.0, dot(seen, vec3(-0.25, 0.55, 0.8))), 40.0) * (1.0 - n.z * n.z);
-  vec3 lit = colour.rgb * (light * 0.9 + lamp * 0.36) + 0.16 * lamp * lamp + 0.16 * gleam;
+  vec3 lit = colour.rgb * light * (0.94 + lamp * 0.3) + 0.17 * lamp * lamp + 0.2 * gleam;
   gl_FragColor = vec4(lit * open, 1.0);`;
 
 export function roundBricks(): Instances {
-  return new Instances(new RoundedBoxGeometry(0.96, 0.96, 0.96, 1, 0.08), material("", BRICK));
+  return new Instances(new RoundedBoxGeometry(0.95, 0.95, 0.95, 1, 0.05), material("", BRICK));
 }
 
 export function plainBricks(): Instances {
@@ -124,7 +124,7 @@ export function halos(): Instances {
   const vertex = `
     seen = modelViewMatrix * vec4(place.xyz, 1.0);
     seen.xyz += vec3(position.xy * 1.7 * place.w, 0.0) + normalize(seen.xyz) * 1.2;
-    colour.a *= 0.075;`;
+    colour.a *= 0.1;`;
   return new Instances(new THREE.CircleGeometry(1, 8), material(vertex, SPOT, LIGHT));
 }
 

@@ -13,7 +13,12 @@ export class Classifying extends Crew {
   readonly series = Array.from({ length: this.model.outputs }, (_, label) =>
     this.library.guess(label),
   );
-  readonly legend = [...this.series, this.library.guess(NO_GUESS), this.library.guess(SILENT)];
+  protected override readonly outputKinds = this.series;
+  readonly legend = [
+    ...this.series,
+    { ...this.library.guess(NO_GUESS), name: "no guess" },
+    this.library.guess(SILENT),
+  ];
 
   protected send(
     working: Bricks,

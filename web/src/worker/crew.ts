@@ -39,6 +39,7 @@ export abstract class Crew {
   abstract readonly rule: RuleInfo;
   /** Null for bricks that run no network. */
   abstract readonly model: Model | null;
+  protected readonly outputKinds?: Kind[];
   protected bricks: Bricks = new Int32Array();
   protected working: Bricks = new Int32Array();
 
@@ -115,7 +116,10 @@ export abstract class Crew {
     });
     const lost = `lost; it reads ${holds ? "the last good message" : "zeros"}`;
     return [
-      [strip("Hidden", row, 1, 1 + hidden), strip("Outputs", row, 1 + hidden, channels)],
+      [
+        strip("Hidden", row, 1, 1 + hidden),
+        { ...strip("Outputs", row, 1 + hidden, channels), kinds: this.outputKinds },
+      ],
       (label, face, other) =>
         this.engine.call("loses", row, face) ? words(label, lost) : strip(label, other, 0, sent),
     ];

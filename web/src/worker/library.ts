@@ -17,7 +17,7 @@ type Task = (typeof TASKS)[number];
 
 const GALLERY = 8;
 /** For each of the generator's classes, a seed that gives a shapely one. */
-const FIRST_SEEDS = [1, 1, 1, 1, 1, 1, 1];
+const FIRST_SEEDS = [3, 14, 10, 12, 6, 1, 11];
 const BARE = 0xe6b478;
 
 export class Library {

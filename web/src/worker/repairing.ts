@@ -42,7 +42,7 @@ const BLUEPRINT: RuleInfo = {
 export class Repairing extends Crew {
   readonly legend: Kind[];
   readonly series = [
-    { name: "match with the target", colour: KINDS.regrown.colour },
+    { name: "overlap (IoU)", colour: KINDS.regrown.colour },
     { name: "bricks that ask", colour: KINDS.asking.colour },
   ];
   readonly rule: RuleInfo;

@@ -39,6 +39,13 @@ export function atOrigin(scene: Scene): Scene {
   return { ...scene, bricks, target };
 }
 
+/** What the page opens with: a few clicks make it a chair. */
+export function smallTable(): Bricks {
+  const last = 4;
+  const cube = bricksAt(cellsIn({ low: [0, 0, 0], high: [last, last, last] }));
+  return only(cube, ([x, y, z]) => z === last || (x % last === 0 && y % last === 0));
+}
+
 export function added(bricks: Bricks, box: Box): Bricks {
   return joined(bricks, bricksAt(cellsIn(box)));
 }

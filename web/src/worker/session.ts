@@ -23,10 +23,10 @@ import {
   removed,
   seedOf,
   silenced,
+  smallTable,
   withFaults,
 } from "./scenes.ts";
 
-const FIRST_SHAPE = "table";
 const MOST_UNDOS = 200;
 /** Steps stop after this many milliseconds, so that an edit never waits for more than one more. */
 const TIME_SLICE = 25;
@@ -49,9 +49,7 @@ export class Session {
     private readonly fetchRepairer: () => Promise<Uint8Array>,
   ) {
     this.library = new Library(engine, classifier);
-    const shapes = this.library.generated(0);
-    const { name, bricks } = shapes.find((shape) => shape.name === FIRST_SHAPE) ?? shapes[0];
-    this.scene = freshScene("classify", name, bricks);
+    this.scene = freshScene("classify", "table", smallTable());
     this.crew = this.crewFor("classify");
     this.restart();
   }
@@ -153,16 +151,19 @@ export class Session {
     this.restart();
   }
 
-  advance(steps: number): void {
+  /** Stops early when bricks are added, and returns whether they were. */
+  advance(steps: number): boolean {
     const end = performance.now() + TIME_SLICE;
     for (let done = 0; done < steps && (done === 0 || performance.now() < end); done++) {
       const grown = this.crew.step(this.conditions);
+      this.samples.push({ step: ++this.counts.step, shares: this.crew.shares() });
       if (grown) {
         this.scene = { ...this.scene, bricks: grown };
         this.counts.revision++;
+        return true;
       }
-      this.samples.push({ step: ++this.counts.step, shares: this.crew.shares() });
     }
+    return false;
   }
 
   setConditions(conditions: Conditions): void {
@@ -212,7 +213,7 @@ export class Session {
     }
     const known = this.library.targetCalled(name);
     this.commit(this.faulty(freshScene(mode, known.name, known.bricks)));
-    return "A learned rule knows only the shapes that it was trained on, so this is one of those. Undo brings yours back, and a blueprint works for any.";
+    return "This is one of the shapes that the rule was trained on. For your own, undo and pick the blueprint.";
   }
 
   /** Shows a scene from a link. */
