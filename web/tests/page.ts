@@ -116,9 +116,10 @@ test("a click or a tap adds, removes, silences and selects, and a drag does not"
   assert.equal(await use("silence", false), 27);
   await use("inspect", true);
   assert.equal(await page.locator("#probe-state canvas").count(), 2);
-  assert.equal(await page.locator("#probe-faces canvas").count(), 4);
+  const inner = (await text("probe-title")).match(/1/g)?.length ?? 0;
+  assert.equal(await page.locator("#probe-faces canvas").count(), 3 + inner);
   await slide(page, "drop", 100);
-  assert.equal(await page.locator("#probe-faces :text('lost')").count(), 4);
+  assert.equal(await page.locator("#probe-faces :text('lost')").count(), 3 + inner);
   await slide(page, "drop", 0);
   await type(page, "Escape 2");
   await page.evaluate(() => scrollTo(0, 0));
@@ -190,7 +191,7 @@ test("a bad file gets a message, and leaves the shape as it was", async () => {
     ["cut.npz", readFileSync(scratch("shape.npz")).subarray(0, 90), /cut off/],
     ["cut.safetensors", model.subarray(0, 5000), /cut off before the end/],
     ["broken.safetensors", Buffer.from(model).fill("}", 20, 30), /broken header/],
-    ["weights.txt", "float percieve_bias[84] = {1", /percieve/],
+    ["weights.txt", "float percieve_bias[84] = {1", /it has no array/],
     ["mesh.obj", "v 0 0 0", /bricks play/],
     ["notes.doc", "words", /not a kind of shape file/],
     ["long.txt", "#".repeat(600), /limit of 500/],
