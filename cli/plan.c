@@ -55,8 +55,9 @@ static void print_json(const bk_plan *plan, const bk_shape *shape, const bk_mode
 static void print_summary(const bk_plan *plan, const bk_shape *shape, const bk_model *model,
                           const char *sheet) {
     bk_plan_write_summary(plan, shape, model, LISTED, stdout);
-    if (plan->label >= 0 && plan->tried < bk_shape_count(shape) - 1) {
-        printf("--tries %d would try the failure of every brick.\n", bk_shape_count(shape));
+    if (plan->tried < bk_shape_count(shape) - 1) {
+        printf("--tries %d would see for every brick whether its failure changes the class.\n",
+               bk_shape_count(shape));
     }
     if (!sheet) {
         puts("\n-o sheet.pdf draws every layer, with these marked; --json lists them all.");
@@ -85,7 +86,7 @@ int cli_plan(int argc, char **argv) {
          .text = &model_path},
         {"steps", "N", "steps after which the class is read (60)", .integer = &settings.steps,
          .low = 1, .high = BK_MAX_STEPS},
-        {"tries", "N", "single failures to run the model on (as many as a few seconds allow)",
+        {"tries", "N", "single failures to run the model on (all of up to 600 bricks)",
          .integer = &settings.tries, .high = BK_MAX_PLAN_BRICKS},
         {.group = input.shape_options},
         {0},

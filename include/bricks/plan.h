@@ -17,7 +17,7 @@ typedef struct {
     double lead_ohms; // from the supply to a feed, out and back
     int steps;        // of each run of the model
     // How many bricks to fail, one at a time, to see whether the class changes. Those that cut
-    // the shape go first. BK_TRIES_AUTOMATIC takes as many as a few seconds allow.
+    // the shape go first. BK_TRIES_AUTOMATIC takes all of up to 600, and else a few seconds' worth.
     int tries;
     uint64_t seed;
     int threads; // 0 for every core; the result does not depend on it

@@ -7,11 +7,14 @@
 #include "os/fail.h"
 #include "os/team.h"
 #include <bricks/run.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Every failure of a shape of 600 bricks, with the paper's rule and 60 steps.
+// Trying every failure takes time by the square of the bricks. It is done for shapes of the paper's
+// size; larger ones get a fixed amount of work, or none if that would try only a handful.
+enum { ALL_TRIED_BRICKS = 600, HANDFUL = 8 };
 static const double automatic_multiply_adds = 6e11;
 
 typedef struct {
@@ -121,19 +124,27 @@ static int by_harm(const void *a, const void *b, void *seed) {
     return bk_random_key(key, first->brick) < bk_random_key(key, second->brick) ? -1 : 1;
 }
 
+static int count_tries(const bk_shape *shape, const bk_model *model,
+                       const bk_plan_options *options) {
+    if (options->tries >= 0 || shape->count <= ALL_TRIED_BRICKS) {
+        return options->tries >= 0 ? bk_min(options->tries, shape->count) : shape->count;
+    }
+    double cost = (double)bk_model_describe(model).multiply_adds * shape->count * options->steps;
+    int tries = (int)fmin(automatic_multiply_adds / cost, shape->count);
+    return tries < HANDFUL ? 0 : tries;
+}
+
 static bk_status find_class_changes(const bk_shape *shape, const bk_model *model, bk_plan *plan,
                                     bk_error *error) {
     bk_plan_options *options = &plan->options;
-    double cost = (double)bk_model_describe(model).multiply_adds * shape->count * options->steps;
-    double tries = options->tries < 0 ? automatic_multiply_adds / cost : options->tries;
-    plan->tried = shape->count == 1 ? 0 : tries < shape->count ? (int)tries : shape->count;
-    if (options->tries == 0) {
+    plan->tried = shape->count == 1 ? 0 : count_tries(shape, model, options);
+    if (!plan->tried) {
         return BK_OK;
     }
     BK_TRY(classify(shape, model, options, options->threads, &plan->label, error));
     qsort_r(plan->weak, (size_t)shape->count, sizeof *plan->weak, by_harm, &options->seed);
     bk_team *team;
-    int threads = bk_clamp(plan->tried, 1, bk_team_threads(options->threads));
+    int threads = bk_min(plan->tried, bk_team_threads(options->threads));
     BK_TRY(bk_team_create(threads, &team, error));
     trials t = {shape, model, plan};
     bk_team_run(team, plan->tried, try_failure, &t);
