@@ -37,8 +37,7 @@ typedef struct {
 
 static bk_status load_model(job *work, bk_error *error) {
     if (work->mode == BK_TWIN_DAMAGE) {
-        return work->model_path ? bk_model_load(work->model_path, &work->model, error)
-                                : bk_model_builtin_repair(&work->model, error);
+        return cli_load_repair_model(work->model_path, &work->model, error);
     }
     if (work->mode == BK_TWIN_CLASSIFY) {
         BK_TRY(cli_load_model(work->model_path, &work->model, error));
@@ -61,8 +60,14 @@ static bk_status load(job *work, bk_error *error) {
     }
     const bk_shape *target = work->target ? work->target : work->shape;
     if (work->mode == BK_TWIN_DAMAGE) {
-        BK_TRY(bk_model_expect(work->model, BK_TASK_REPAIR, error));
-        BK_TRY(bk_model_find_target(work->model, target, &options->target, error));
+        if (bk_model_find_target(work->model, target, &options->target, error) != BK_OK) {
+            return BK_FAIL(
+                error, BK_ERROR_INPUT,
+                "%s: is not a target of %s; name the intact shape with --target, train "
+                "a model for it with `bricks train --task repair`, or use --mode blueprint",
+                work->target ? work->target_path : work->call.arguments[0],
+                bk_model_describe(work->model).source);
+        }
         options->repair = work->model;
     }
     options->blueprint = work->mode == BK_TWIN_BLUEPRINT ? target : NULL;

@@ -55,6 +55,10 @@ static bk_status write_logs(bk_error *error) {
         "[1, 0.5]]},"
         "{\"macId\": 2, \"damage_mode\": 0, \"cell_updates\": [[1, 0], [1, 2]]}]";
     BK_TRY(bk_file_write("log", log, strlen(log), error));
+    static const char ours[] =
+        "[{\"macId\": 1, \"log_version\": 1, \"link\": \"fast\", \"model_tag\": 7, "
+        "\"frames_used\": [[null, 0, 1, 2, 3, 4]], \"cell_updates\": [[1, 0]]}]";
+    BK_TRY(bk_file_write("fast-log", ours, strlen(ours), error));
     bk_output survey;
     BK_TRY(bk_output_open("survey", &survey, error));
     for (int row = 0; row < 4; row++) {

@@ -99,6 +99,16 @@ bk_status bk_pack_model(const bk_model *model, bk_bytes *image, bk_item *item, b
     return status;
 }
 
+bk_status bk_pack_rounded(const bk_model *model, bk_bytes *image, bk_item *item, bk_error *error) {
+    bk_model *integer = NULL;
+    if (model->parameters) {
+        BK_TRY(bk_model_quantise(model, NULL, 0, &integer, error));
+    }
+    bk_status status = bk_pack_model(integer ? integer : model, image, item, error);
+    bk_model_free(integer);
+    return status;
+}
+
 bk_status bk_pack_blueprint(const bk_shape *shape, bk_bytes *image, bk_error *error) {
     int32_t size[3];
     uint8_t *bits = NULL;

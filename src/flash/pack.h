@@ -12,6 +12,8 @@
 // A float model gives an image for the paper's link and an integer one for the fast link. A repair
 // model must be in integers.
 bk_status bk_pack_model(const bk_model *model, bk_bytes *image, bk_item *item, bk_error *error);
+// The same for the fast link: a float model is first rounded, on generated shapes with seed 0.
+bk_status bk_pack_rounded(const bk_model *model, bk_bytes *image, bk_item *item, bk_error *error);
 bk_status bk_pack_blueprint(const bk_shape *shape, bk_bytes *image, bk_error *error);
 
 #endif

@@ -20,13 +20,7 @@ struct bk_recomputer {
 static bk_status pack(bk_recomputer *made, const bk_run_log *log, const char *log_path,
                       bk_error *error) {
     const bk_model *model = made->model;
-    bk_model *integer = NULL;
-    if (model->parameters) {
-        BK_TRY(bk_model_quantise(model, NULL, 0, &integer, error));
-    }
-    bk_status status = bk_pack_model(integer ? integer : model, &made->packed, NULL, error);
-    bk_model_free(integer);
-    BK_TRY(status);
+    BK_TRY(bk_pack_rounded(model, &made->packed, NULL, error));
     bk_image image;
     if (bk_image_open(made->packed.data, made->packed.size, log->target < 0 ? 0 : log->target,
                       &image)) {

@@ -80,15 +80,10 @@ static bk_status put_model(bk_store *store, const bk_model *model, bk_task task,
                        "needs; use the paper's link",
                        model->source);
     }
-    bk_model *integer = NULL;
-    if (link == BK_LINK_FAST && model->parameters) {
-        BK_TRY(bk_model_quantise(model, NULL, 0, &integer, error));
-    }
     bk_bytes image;
     bk_item item;
-    bk_status status = bk_pack_model(integer ? integer : model, &image, &item, error);
-    bk_model_free(integer);
-    return status ? status : put_image(store, item, image, error);
+    BK_TRY((link == BK_LINK_FAST ? bk_pack_rounded : bk_pack_model)(model, &image, &item, error));
+    return put_image(store, item, image, error);
 }
 
 static bk_status fill_flash(bk_store *store, const bk_model *classifier,
@@ -256,6 +251,7 @@ static bk_status set_up(bk_twin *twin, const bk_model *classifier, const bk_shap
         twin->options.level = count <= BK_PULSE_LEVEL_BRICKS ? BK_LEVEL_PULSE : BK_LEVEL_FRAME;
     }
     twin->noise_key = bk_random_key(options->seed, NOISE_STREAM);
+    twin->log_of_clean = log1p(-options->bit_errors - options->slips);
     bk_store factory;
     bk_store_open(&factory, bk_emulated_flash_port(&twin->flash));
     BK_TRY(fill_flash(&factory, classifier, options, error));

@@ -44,7 +44,7 @@ static void draw_mishaps(passage *way, int pulses) {
     double chance = options->bit_errors + options->slips;
     way->mishaps = way->slips = 0;
     for (double at = 0; chance > 0; way->mishaps++) {
-        at += floor(log1p(-bk_random_real(&way->random, 0, 1)) / log1p(-chance));
+        at += floor(log(1 - bk_random_real(&way->random, 0, 1)) / way->twin->log_of_clean);
         if (at >= pulses) {
             break;
         }
@@ -185,10 +185,24 @@ static void pass(bk_twin *twin, int brick, int face, bk_train *train, bool heard
     }
 }
 
+// In a large twin, waiting for each neighbour's memory in turn takes longer than all the rest.
+static inline __attribute__((always_inline)) void fetch_listener(const bk_twin *twin, int sender,
+                                                                 int face) {
+    int other = twin->shape->neighbours[sender][face];
+    const bk_node *node = &twin->nodes[other == BK_NO_BRICK ? sender : other];
+    __builtin_prefetch(node);
+    __builtin_prefetch(&node->core.frames_accepted);
+    __builtin_prefetch(&node->core.program.image.rule);
+    __builtin_prefetch(&node->core.faces[bk_face_opposite(face)]);
+}
+
 void bk_twin_end_train(bk_twin *twin, int sender) {
     bk_node *node = &twin->nodes[sender];
     if (isinf(node->sending.end)) {
         return;
+    }
+    for (int face = 0; face < BK_FACES; face++) {
+        fetch_listener(twin, sender, face);
     }
     bk_train train;
     train.count = 0;

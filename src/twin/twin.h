@@ -15,9 +15,11 @@ typedef struct {
     int probe; // its signal in the trace, from 1; or 0
 } bk_line;
 
+// What a neighbour's frame touches comes first, for the cache's sake.
 typedef struct {
     bool powered;
     double booted, rate; // its clock reads (time - booted) * rate
+    bk_brick core;
     double power_at, wake_at;
     uint64_t ticket; // of its update, in the batch
     int guess;       // as last seen
@@ -28,7 +30,6 @@ typedef struct {
         bk_frame frame;
     } sending;
     bk_line lines[BK_FACES]; // going out
-    bk_brick core;
     bk_store store;
     bk_emulated_flash flash;
     void *log;
@@ -66,6 +67,7 @@ struct bk_twin {
     bk_planned *plan;
     int planned, done;
     uint64_t noise_key;
+    double log_of_clean; // of the chance that a pulse has no mishap
     double now, settled;
     bk_twin_report counts;
     bk_wire_trace trace;
