@@ -27,7 +27,7 @@ SETS_aarch64 := neon
 KERNEL_SETS := $(wildcard $(patsubst %,src/kernel/sets/%_*.c,portable $(SETS_$(MACHINE))))
 SOURCES := $(filter-out src/kernel/sets/%,$(wildcard src/*/*.c src/*/*/*.c)) $(KERNEL_SETS)
 LIBRARY := $(call objects,$(SOURCES))
-COMMAND := $(call objects,$(wildcard cli/*.c))
+COMMAND := $(call objects,$(wildcard cli/*.c cli/bench/*.c))
 SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 

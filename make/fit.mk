@@ -4,7 +4,7 @@
 bench-fit: $(BUILD)/bench/fit
 	@$< $(BUILD)/bench
 
-$(BUILD)/bench/fit: $(BUILD)/bench/fit.o $(BUILD)/libbricks.a
+$(BUILD)/bench/fit: $(BUILD)/bench/fit.o $(BUILD)/cli/bench/mesh.o $(BUILD)/libbricks.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 -include $(BUILD)/bench/fit.d

@@ -1,6 +1,5 @@
 // Times the main jobs, and the machine's limit in the same run.
-#include "commands.h"
-#include "input.h"
+#include "bench.h"
 
 #include "base/numbers.h"
 #include "kernel/kernel.h"
@@ -9,12 +8,11 @@
 #include "os/team.h"
 #include "shape/shape.h"
 #include <bricks/eval.h>
-#include <bricks/generate.h>
 #include <bricks/train.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHAPES = 280, PAPER_STEPS = 90, EVAL_STEPS = 120, CUBE_SIDE = 46 };
+enum { PAPER_STEPS = 90, EVAL_STEPS = 120, CUBE_SIDE = 46 };
 
 static const char *const number_names[] = {"fp32", "bf16", "int8"};
 
@@ -193,44 +191,15 @@ static bk_status run_all(bench *b, bk_error *error) {
     for (int i = 0; i < BK_LENGTH(trainings); i++) {
         BK_TRY(time_training(b, i, error));
     }
-    if (b->call->json) {
-        cli_print_json(json_pack("{si s{sf sf sf} sO}", "threads", threads,
-                                 "peak_multiply_adds_per_s", "fp32", b->peaks[BK_FP32], "bf16",
-                                 b->peaks[BK_BF16], "int8", b->peaks[BK_INTEGER], "jobs", b->jobs));
-    }
     return BK_OK;
 }
 
-int cli_bench(int argc, char **argv) {
-    bench b = {.seconds = 2};
-    cli_input input;
-    cli_input_init(&input);
-    const cli_option options[] = {
-        {"seconds", "S", "the least time for each job (2)", .real = &b.seconds, .low = 0.001,
-         .high = 3600},
-        {.group = input.data_options},
-        {0},
-    };
-    const cli_usage usage = {
-        "bench",
-        "[DATA]",
-        0,
-        1,
-        "Times training and running, on DATA or on generated shapes, as a share of what this\n"
-        "machine can multiply. BRICKS_KERNELS=avx2 or portable picks slower kernels.",
-        "bricks bench --threads 2",
-        options};
-    cli_call call = cli_parse(argc, argv, &usage);
-    bk_error error;
-    bk_dataset *data = NULL;
-    bk_status status =
-        call.count ? cli_load_data(&call, &input, call.arguments[0], BK_MESH_SIDE, &data, &error)
-                   : bk_generate_dataset(SHAPES, call.seed, &data, &error);
-    b.call = &call;
-    b.data = data;
-    b.jobs = json_array();
-    status = status ? status : run_all(&b, &error);
-    json_decref(b.jobs);
-    bk_dataset_free(data);
-    return cli_finish(&call, status, &error);
+bk_status bench_rates(const cli_call *call, const bk_dataset *data, double seconds, json_t *report,
+                      bk_error *error) {
+    bench b = {call, data, seconds, .jobs = json_array()};
+    bk_status status = run_all(&b, error);
+    json_object_update_new(report, json_pack("{s{sf sf sf} so}", "peak_multiply_adds_per_s", "fp32",
+                                             b.peaks[BK_FP32], "bf16", b.peaks[BK_BF16], "int8",
+                                             b.peaks[BK_INTEGER], "jobs", b.jobs));
+    return status;
 }
