@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "os/fail.h"
+#include "os/memory.h"
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -19,35 +20,44 @@ static int compare_points(const void *a, const void *b) {
 }
 
 static bk_status bounding_box(const bk_point *points, size_t count, bk_box *box, bk_error *error) {
-    for (int axis = 0; axis < 3; axis++) {
-        int32_t low = INT32_MAX;
-        int32_t high = INT32_MIN;
-        for (size_t i = 0; i < count; i++) {
-            low = bk_min(low, points[i].at[axis]);
-            high = bk_max(high, points[i].at[axis]);
+    bk_point low = points[0], high = points[0];
+    for (size_t i = 1; i < count; i++) {
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            low.at[axis] = bk_min(low.at[axis], points[i].at[axis]);
+            high.at[axis] = bk_max(high.at[axis], points[i].at[axis]);
         }
-        if ((int64_t)high - low >= BK_MAX_SIDE) {
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if ((int64_t)high.at[axis] - low.at[axis] >= BK_MAX_SIDE) {
             return BK_FAIL(error, BK_ERROR_LIMIT, "the shape is longer than the limit of %d bricks",
                            BK_MAX_SIDE);
         }
-        box->low[axis] = low;
-        box->size[axis] = high - low + 1;
+        box->low[axis] = low.at[axis];
+        box->size[axis] = high.at[axis] - low.at[axis] + 1;
     }
     return BK_OK;
 }
 
-// The sorted list is merged with itself, shifted by one along each axis.
+// The sorted list is merged with itself, shifted by one along each axis. A brick's own key stops
+// each search.
 static void link_neighbours(bk_shape *shape) {
-    memset(shape->neighbours, 0xff, (size_t)shape->count * sizeof *shape->neighbours);
-    for (int axis = 0; axis < 3; axis++) {
-        for (int brick = 0, ahead = 0; brick < shape->count; brick++) {
-            int64_t wanted = point_key(shape->points[brick]) + ((int64_t)1 << 21 * (2 - axis));
-            while (ahead < shape->count - 1 && point_key(shape->points[ahead]) < wanted) {
-                ahead++;
+    const bk_point *points = shape->points;
+    int32_t(*neighbours)[BK_FACES] = shape->neighbours;
+    int behind[3] = {0};
+    int64_t keys[3] = {point_key(points[0]), point_key(points[0]), point_key(points[0])};
+    for (int brick = 0, count = shape->count; brick < count; brick++) {
+        int64_t own = point_key(points[brick]);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            int64_t wanted = own - ((int64_t)1 << 21 * (2 - axis));
+            while (keys[axis] < wanted) {
+                keys[axis] = point_key(points[++behind[axis]]);
             }
-            if (point_key(shape->points[ahead]) == wanted) {
-                shape->neighbours[brick][2 * axis + 1] = ahead;
-                shape->neighbours[ahead][2 * axis] = brick;
+            neighbours[brick][2 * axis] = neighbours[brick][2 * axis + 1] = BK_NO_BRICK;
+            if (keys[axis] == wanted) {
+                neighbours[brick][2 * axis] = behind[axis];
+                neighbours[behind[axis]][2 * axis + 1] = brick;
             }
         }
     }
@@ -68,7 +78,7 @@ bk_status bk_shape_check_count(size_t count, bk_error *error) {
 static bk_status adopt(bk_point *points, size_t count, const int32_t grid[3], bk_shape **shape,
                        bk_error *error) {
     bk_shape *made = calloc(1, sizeof *made);
-    int32_t(*neighbours)[BK_FACES] = malloc(count * sizeof *neighbours);
+    int32_t(*neighbours)[BK_FACES] = bk_allocate_to_fill(count * sizeof *neighbours);
     if (!made || !neighbours) {
         free(points);
         free(made);
@@ -110,7 +120,7 @@ static bool sort_points(bk_point **points, size_t count, const int32_t size[3]) 
 
 static bk_status from_points_in(const bk_point *points, size_t count, const bk_box *frame,
                                 bk_shape **shape, bk_error *error) {
-    bk_point *sorted = calloc(count, sizeof *sorted);
+    bk_point *sorted = bk_allocate_to_fill(count * sizeof *sorted);
     if (!sorted) {
         return BK_FAIL_MEMORY(error);
     }
@@ -176,7 +186,7 @@ bk_status bk_shape_from_grid(const uint8_t *cells, const int32_t size[3], bk_sha
         count += cells[i] != 0;
     }
     BK_TRY(bk_shape_check_count(count, error));
-    bk_point *points = calloc(count, sizeof *points);
+    bk_point *points = bk_allocate_to_fill(count * sizeof *points);
     if (!points) {
         return BK_FAIL_MEMORY(error);
     }
@@ -287,7 +297,8 @@ static int32_t first_of_piece(int32_t *earlier, int32_t brick) {
 // One sweep in the bricks' order, which is far kinder to the cache than a flood.
 bk_status bk_shape_components(const bk_shape *shape, int *count, int32_t *piece_of,
                               bk_error *error) {
-    int32_t *earlier = piece_of ? piece_of : malloc((size_t)shape->count * sizeof *earlier);
+    int32_t *earlier =
+        piece_of ? piece_of : bk_allocate_to_fill((size_t)shape->count * sizeof *earlier);
     if (!earlier) {
         return BK_FAIL_MEMORY(error);
     }

@@ -2,6 +2,7 @@
 #include "shape/fit/cells.h"
 
 #include "os/fail.h"
+#include "os/memory.h"
 #include "shape/shape.h"
 #include <stdlib.h>
 
@@ -59,7 +60,7 @@ static void join_pieces(joining *state) {
 
 bk_status bk_cells_bridge(const bk_cells *cells, const bk_shape *shape, bool *changed,
                           bk_error *error) {
-    int32_t *room = calloc((size_t)shape->count, 2 * sizeof *room);
+    int32_t *room = bk_allocate_to_fill((size_t)shape->count * 2 * sizeof *room);
     if (!room) {
         return BK_FAIL_MEMORY(error);
     }
