@@ -50,6 +50,7 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 	@$(COPY) -t '$(ROOT)/lib' $(BUILD)/libbricks.a $(BUILD)/$(SONAME)
 	@$(if $(MPI),$(COPY) -t '$(ROOT)/lib/bricks' $(MPI_MODULE))
 	@ln -sf $(SONAME) '$(ROOT)/lib/libbricks.so'
+	@$(if $(MPI_MODULE),$(COPY) -t '$(ROOT)/lib/bricks' $(MPI_MODULE))
 	@$(COPY) -t '$(ROOT)/include/bricks' $(PUBLIC_HEADERS)
 	@printf '%s\n' 'prefix=$(subst $() ,\ ,$(PREFIX))' 'Name: bricks' 'Version: $(VERSION)' \
 		'Description: Neural cellular automata for smart cellular bricks' \
@@ -68,7 +69,7 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 uninstall:
 	@rm -rf $(foreach path,bin/bricks lib/bricks lib/libbricks.a lib/libbricks.so lib/$(SONAME) include/bricks \
 		lib/pkgconfig/bricks.pc share/man/man1/bricks.1 share/bash-completion/completions/bricks \
-		share/doc/bricks share/bricks $(if $(PYTHON),$(PYTHON_PLACE)/bricks),'$(ROOT)/$(path)')
+		lib/bricks share/doc/bricks share/bricks $(if $(PYTHON),$(PYTHON_PLACE)/bricks),'$(ROOT)/$(path)')
 
 deb:
 	@scripts/install-packages build python deb

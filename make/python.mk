@@ -37,7 +37,7 @@ $(BUILD)/python/bricks/_declarations.py: python/declare.py $(PUBLIC_HEADERS)
 
 TEST_ALL += check-python
 check-python: python-package $(BUILD)/bricks
-	@BRICKS=$(BUILD)/bricks $(WITH_BRICKS) -m pytest -q -p no:cacheprovider python/tests
+	@BRICKS=$(BUILD)/bricks $(WITH_BRICKS) -m pytest -q --tb=short -p no:cacheprovider python/tests
 
 LINT += lint-python
 lint-python:

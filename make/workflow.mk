@@ -31,6 +31,7 @@ lint:
 	@scripts/install-packages build test test-all python lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
+	@tests/layers.sh
 	scripts/check-layers
 	+@$(IN_PARALLEL) tidy $(LINT)
 

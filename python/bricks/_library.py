@@ -13,6 +13,7 @@ lib = ffi.dlopen(os.path.join(os.path.dirname(__file__), "libbricks.so"))
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
+H = TypeVar("H", bound="Handle")
 
 _EXCEPTIONS = {
     lib.BK_ERROR_IO: OSError,
@@ -103,6 +104,14 @@ class Handle:
     """An object of the library. Two Python objects never own one pointer."""
 
     _pointer: Any
+    _owner: object
+
+    @classmethod
+    def _wrap(cls: type[H], pointer: Any, owner: object = None) -> H:
+        """`owner` holds what the pointer is part of."""
+        handle = cls.__new__(cls)
+        handle._pointer, handle._owner = pointer, owner
+        return handle
 
     def __reduce__(self) -> str:
         raise TypeError(f"a {type(self).__name__} cannot be pickled or copied; save it to a file")

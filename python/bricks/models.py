@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bricks._library import Handle, Path, c_text, call, choice, create, expect, ffi, lib, numbered
 from bricks._library import read, text
-from bricks.shapes import DataLike, as_dataset
+from bricks.shapes import DataLike, Dataset, as_dataset
 
 Task = Literal["classify", "repair"]
 
@@ -36,9 +36,7 @@ class Model(Handle):
 
     @classmethod
     def _make(cls, function: Any, *arguments: Any) -> "Model":
-        model = cls.__new__(cls)
-        model._pointer = create("bk_model", function, *arguments)
-        return model
+        return cls._wrap(create("bk_model", function, *arguments))
 
     def __repr__(self) -> str:
         return f"<Model to {self.info.task} with, of {self.info.channels} channels>"
@@ -55,10 +53,19 @@ class Model(Handle):
         count = lib.bk_model_describe(self._pointer).classes
         return [text(lib.bk_model_class_name(self._pointer, i)) for i in range(count)]
 
+    @property
+    def targets(self) -> Dataset:
+        """The shapes that a repair model knows."""
+        targets = lib.bk_model_targets(self._pointer)
+        if not targets:
+            raise ValueError(f"{self.info.source}: has no targets; only a repair model does")
+        return Dataset._wrap(targets, self)
+
     def quantise(self, data: DataLike | None = None, seed: int = 0) -> "Model":
         """The 8-bit form, scaled for the values met on `data` or on generated shapes."""
-        shapes = ffi.NULL if data is None else as_dataset(data)._pointer
-        return Model._make(lib.bk_model_quantise, self._pointer, shapes, seed)
+        shapes = None if data is None else as_dataset(data)
+        pointer = ffi.NULL if shapes is None else shapes._pointer
+        return Model._make(lib.bk_model_quantise, self._pointer, pointer, seed)
 
     def save(self, path: Path) -> None:
         """Writes safetensors, or to a path that ends in .txt the paper's authors' weight text."""

@@ -1,6 +1,7 @@
 """Finding damage and regrowing, by a learned rule or from a blueprint."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Any, Generic, Literal, TypeVar
 
@@ -58,12 +59,18 @@ class Outcome:
 class Repairs(Generic[Score]):
     score: Score
     per_class: dict[str, Score]  # of the classes that have shapes
-    outcomes: list[Outcome]  # one for each target
     seconds: float
+    _result: Any = dataclasses.field(repr=False, compare=False)
+
+    @functools.cached_property
+    def outcomes(self) -> list[Outcome]:
+        """One for each target."""
+        outcomes = self._result.outcomes
+        return [_outcome(outcomes.views[i], self._result) for i in range(outcomes.count)]
 
 
-def _outcome(view: Any) -> Outcome:
-    shape = Shape._wrap(view.shape).turn(0)
+def _outcome(view: Any, owner: object) -> Outcome:
+    shape = Shape._wrap(view.shape, owner)
     masks = copy(view.asks, np.uint8, len(shape), 1)
     return Outcome(
         shape,
@@ -107,8 +114,8 @@ def _repair(
     return Repairs(
         read(score, result.all),
         {name: read(score, own) for name, own in classes if own.shapes},
-        [_outcome(result.outcomes.views[i]) for i in range(result.outcomes.count)],
         result.seconds,
+        result,
     )
 
 

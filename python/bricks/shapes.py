@@ -34,16 +34,8 @@ class Shape(Handle):
     `volume[shape.grid] = values` puts such values back in place.
     """
 
-    _owner: object
-
     def __init__(self, grid: ArrayLike) -> None:
         self._pointer = _from_grid(grid)
-
-    @classmethod
-    def _wrap(cls, pointer: Any, owner: object = None) -> "Shape":
-        shape = cls.__new__(cls)
-        shape._pointer, shape._owner = pointer, owner
-        return shape
 
     def __len__(self) -> int:
         return int(lib.bk_shape_count(self._pointer))
@@ -116,7 +108,7 @@ class Dataset(Handle):
         if len(listed) != len(numbers) or not listed:
             raise ValueError(f"there are {len(listed)} shapes and {len(numbers)} labels")
         for shape, number in zip(listed, numbers):
-            own = shape.turn(0)._pointer if isinstance(shape, Shape) else _from_grid(shape)
+            own = _from_grid(shape)
             ffi.gc(own, None)  # the data set takes it over
             call(lib.bk_dataset_add, self._pointer, own, number)
 
@@ -124,12 +116,6 @@ class Dataset(Handle):
         label = ffi.new("int *")
         call(lib.bk_dataset_add_class, self._pointer, c_text(name), label)
         return int(label[0])
-
-    @classmethod
-    def _wrap(cls, pointer: Any) -> "Dataset":
-        data = cls.__new__(cls)
-        data._pointer = pointer
-        return data
 
     def __len__(self) -> int:
         return int(lib.bk_dataset_count(self._pointer))
@@ -140,7 +126,7 @@ class Dataset(Handle):
     @property
     def shapes(self) -> list[Shape]:
         data = self._pointer
-        return [Shape._wrap(lib.bk_dataset_shape(data, i), data) for i in range(len(self))]
+        return [Shape._wrap(lib.bk_dataset_shape(data, i), self) for i in range(len(self))]
 
     @property
     def labels(self) -> NDArray[np.int32]:

@@ -52,7 +52,7 @@ class Trainer(Handle):
         threads: int | None = None,
         resume: Path | None = None,
     ) -> None:
-        self._data = ffi.NULL if data is None else as_dataset(data)._pointer
+        self._data = None if data is None else as_dataset(data)
         self._lock = threading.Lock()
         self._failure: Exception | None = None
         parts = numbered(lib.bk_part_names)
@@ -74,7 +74,7 @@ class Trainer(Handle):
             seed=seed,
             threads=threads,
         )
-        inputs = self._data, ffi.addressof(options)
+        inputs = ffi.NULL if self._data is None else self._data._pointer, ffi.addressof(options)
         if resume is None:
             self._pointer = create("bk_trainer", lib.bk_trainer_create, *inputs)
         else:

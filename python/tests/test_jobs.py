@@ -153,6 +153,17 @@ def test_objects_keep_what_they_need(data: bricks.Dataset) -> None:
     assert_array_equal(make().step(5).states, run.step(5).states)
 
 
+def test_targets_keep_their_model() -> None:
+    def targets() -> bricks.Dataset:
+        return bricks.Trainer(bricks.generate(2), task="repair", **SMALL).model.targets
+
+    shapes = targets().shapes
+    trainer = bricks.Trainer(targets(), task="repair", **SMALL)
+    gc.collect()
+    assert [len(shape) for shape in shapes] == [len(each) for each in bricks.generate(2).shapes]
+    assert trainer.train(1).info.targets == 2
+
+
 def test_threads_can_share_a_run(data: bricks.Dataset) -> None:
     shared, alone = bricks.Run(data.shapes[0]), bricks.Run(data.shapes[0])
     with ThreadPoolExecutor(4) as pool:
