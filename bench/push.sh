@@ -16,18 +16,18 @@ done >slab.txt
 
 # push TITLE SERVE-OPTIONS PUSH-OPTIONS
 push() {
-    rm -f bricks.txt
+    rm -f served.txt
     # shellcheck disable=SC2086 # the options are several words
     "$bricks" fleet serve slab.txt --lag 0.2 $2 >serve.log 2>&1 &
     server=$!
-    until [ -s bricks.txt ]; do
+    until [ -s served.txt ]; do
         kill -0 "$server" || { cat serve.log && exit 1; }
         sleep 0.1
     done
     printf '%-34s' "$1"
     # shellcheck disable=SC2086
-    "$bricks" fleet push model other.safetensors -b bricks.txt $3 2>/dev/null | sed -n '1s/ These.*//;1p'
-    "$bricks" fleet status -b bricks.txt 2>/dev/null | sed -n 's/^Model: */    models held: /p'
+    "$bricks" fleet push model other.safetensors -b served.txt $3 2>/dev/null | sed -n '1s/ These.*//;1p'
+    "$bricks" fleet status -b served.txt 2>/dev/null | sed -n 's/^Model: */    models held: /p'
     kill "$server"
     wait "$server"
     server=

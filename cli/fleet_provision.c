@@ -2,6 +2,10 @@
 #include "fleet_driver.h"
 #include "run_options.h"
 
+#include <string.h>
+
+#define PLAIN_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
+
 static void report(const cli_call *call, const bk_fleet_provision_options *settings,
                    const char *output) {
     if (call->json) {
@@ -9,9 +13,11 @@ static void report(const cli_call *call, const bk_fleet_provision_options *setti
                                  BK_PROVISION_OFFSET, "key", cli_json_text(settings->key)));
         return;
     }
+    bool needs_quotes = output[strspn(output, PLAIN_IN_A_SHELL)];
     printf("Wrote the image. It holds the key%s, so keep it private. Give it to each brick:\n"
            "  esptool.py --chip esp32s2 write_flash %#x %s\n",
-           settings->password_file ? " and the password" : "", BK_PROVISION_OFFSET, output);
+           settings->password_file ? " and the password" : "", BK_PROVISION_OFFSET,
+           needs_quotes ? "FILE" : output);
 }
 
 int cli_fleet_provision(int argc, char **argv) {

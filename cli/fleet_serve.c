@@ -66,13 +66,13 @@ int cli_fleet_serve(int argc, char **argv) {
     settings.key = CLI_FLEET_KEY;
     cli_input input;
     cli_input_init(&input);
-    const char *list = "bricks.txt";
+    const char *list = "served.txt";
     const char *model = NULL;
     const char *schedule = NULL;
     int link = CLI_ANY_LINK;
     double seconds = 0;
     const cli_option options[] = {
-        {"out", "FILE", "where the bricks' addresses go once they answer (bricks.txt)", 'o',
+        {"out", "FILE", "where the bricks' addresses go once they answer (served.txt)", 'o',
          .text = &list},
         {"collector", "HOST[:PORT]", "where bricks check in and post their runs (nowhere)",
          .text = &settings.collector},

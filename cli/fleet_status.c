@@ -160,7 +160,13 @@ int cli_fleet_status(int argc, char **argv) {
     cli_driver driver;
     cli_driver_init(&driver);
     const char *model = NULL;
-    const cli_option options[] = {{.group = driver.options}, model_option(&model), {0}};
+    const char *output = NULL;
+    const cli_option options[] = {
+        {"out", "FILE", "list the bricks that answered, for --bricks", 'o', .text = &output},
+        model_option(&model),
+        {.group = driver.options},
+        {0},
+    };
     const cli_usage usage = {"fleet status",
                              "",
                              0,
@@ -174,6 +180,7 @@ int cli_fleet_status(int argc, char **argv) {
     bk_status status = cli_driver_begin(&driver, &call, false, &error);
     status = status ? status : load_glossary(model, &names, &error);
     status = status ? status : bk_fleet_status(driver.fleet, &error);
+    status = status || !output ? status : bk_fleet_save_list(driver.fleet, output, &error);
     json_t *fields = status ? NULL : report(&call, driver.fleet, &names, true);
     bk_model_free(names.model);
     return cli_driver_end(&driver, &call, "answered", fields, status, &error);

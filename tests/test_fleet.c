@@ -98,8 +98,9 @@ static void test_the_whole_procedure(void **state) {
     run_and_replay("36", scratch_path("paper.txt"));
 
     const command_result *status =
-        run_bricks("fleet", "status", "--checked-in", DATABASE, "--json");
+        run_bricks("fleet", "status", "--checked-in", DATABASE, "-o", LIST, "--json");
     assert_int_equal(count_of(must(status), "modes", "classify"), BRICKS - BRICKS / 10);
+    assert_int_equal(json_field(fleet("status"), "succeeded"), BRICKS);
 }
 
 static json_t *failing_of(const command_result *result) {

@@ -75,6 +75,8 @@ const bk_fleet_brick *bk_fleet_bricks(const bk_fleet *fleet);
 int bk_fleet_failures(const bk_fleet *fleet);
 
 bk_status bk_fleet_status(bk_fleet *fleet, bk_error *error);
+// Writes the addresses and ids as a list. Those with a `problem` become comments.
+bk_status bk_fleet_save_list(const bk_fleet *fleet, const char *path, bk_error *error);
 
 // Puts some bricks in the failed mode and all others in `mode`.
 typedef struct {

@@ -39,8 +39,9 @@ bk_status bk_key_load(const char *path, uint8_t key[BK_FLEET_KEY_SIZE], bk_error
     return bk_error_in(error, status, path);
 }
 
-// `flags` are renameat2's. Leaves errno set.
-static bool write_private(const char *path, const void *data, size_t size, unsigned flags) {
+// `put` is rename, or link, which replaces nothing. Leaves errno set.
+static bool write_private(const char *path, const void *data, size_t size,
+                          int (*put)(const char *, const char *)) {
     char temporary[PATH_MAX + 16];
     snprintf(temporary, sizeof temporary, "%.*s.XXXXXX", PATH_MAX, path);
     int file = mkostemp(temporary, O_CLOEXEC);
@@ -48,13 +49,11 @@ static bool write_private(const char *path, const void *data, size_t size, unsig
         return false;
     }
     errno = ENOSPC; // what a short write means
-    bool good = write(file, data, size) == (ssize_t)size && fsync(file) == 0 &&
-                renameat2(AT_FDCWD, temporary, AT_FDCWD, path, flags) == 0;
+    bool good =
+        write(file, data, size) == (ssize_t)size && fsync(file) == 0 && put(temporary, path) == 0;
     int cause = errno;
     close(file);
-    if (!good) {
-        unlink(temporary);
-    }
+    unlink(temporary);
     errno = cause;
     return good;
 }
@@ -64,7 +63,7 @@ bk_status bk_secret_write(const char *path, const void *data, size_t size, bk_er
     if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
         return BK_FAIL(error, BK_ERROR_IO, "%s: a key is written only to a plain file", path);
     }
-    if (!write_private(path, data, size, 0)) {
+    if (!write_private(path, data, size, rename)) {
         return BK_FAIL(error, BK_ERROR_IO, "%s: cannot write: %s", path, strerror(errno));
     }
     return BK_OK;
@@ -82,7 +81,7 @@ bk_status bk_fleet_make_key(const char *path, bool *made, bk_error *error) {
     bk_pen_text(&pen, KEY_FORMAT);
     bk_pen_hex(&pen, key, sizeof key);
     bk_pen_text(&pen, "\n");
-    *made = drawn && write_private(path, text, pen.length, RENAME_NOREPLACE);
+    *made = drawn && write_private(path, text, pen.length, link);
     explicit_bzero(key, sizeof key);
     explicit_bzero(text, sizeof text);
     if (!*made && errno != EEXIST) {

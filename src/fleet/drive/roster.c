@@ -164,6 +164,20 @@ bk_status bk_fleet_add_list(bk_fleet *fleet, const char *path, bk_error *error) 
     return fleet->count ? BK_OK : BK_FAIL(error, BK_ERROR_INPUT, "%s: it lists no address", path);
 }
 
+bk_status bk_fleet_save_list(const bk_fleet *fleet, const char *path, bk_error *error) {
+    bk_output output;
+    BK_TRY(bk_output_open(path, &output, error));
+    for (int i = 0; i < fleet->count; i++) {
+        const bk_fleet_brick *brick = &fleet->bricks[i];
+        if (*brick->problem) {
+            fprintf(output.stream, "# %s: %s\n", brick->address, brick->problem);
+        } else {
+            fprintf(output.stream, "%s # %lld\n", brick->address, (long long)brick->id);
+        }
+    }
+    return bk_output_close(&output, BK_OK, error);
+}
+
 static int newest_first(const void *a, const void *b) {
     double first = ((const bk_check_in *)a)->seen;
     double second = ((const bk_check_in *)b)->seen;

@@ -30,33 +30,32 @@ static bk_plan plan_end(void *context, bk_fleet_brick *brick, int obeyed, bk_ord
 }
 
 static bk_status read_round(bk_fleet *fleet, int number, bk_survey_row *rows, FILE *stream,
-                            int *count, bk_error *error) {
+                            bk_error *error) {
     bk_survey_round round = {number, fleet->count, bk_clock_date()};
     BK_TRY(bk_fleet_go_round(fleet, &(bk_round){plan_reading}, error));
     round.ended = bk_clock_date();
-    *count = 0;
+    int count = 0;
     for (int i = 0; i < fleet->count; i++) {
         const bk_fleet_brick *brick = &fleet->bricks[i];
         if (!*brick->problem) {
-            rows[*count].id = brick->id;
-            memcpy(rows[(*count)++].heard, brick->heard, sizeof brick->heard);
+            rows[count].id = brick->id;
+            memcpy(rows[count++].heard, brick->heard, sizeof brick->heard);
         }
     }
-    qsort(rows, (size_t)*count, sizeof *rows, bk_compare_ids);
-    bk_survey_write_round(stream, round, rows, *count);
+    qsort(rows, (size_t)count, sizeof *rows, bk_compare_ids);
+    bk_survey_write_round(stream, round, rows, count);
     return BK_OK;
 }
 
 // A brick that misses one round is asked again in the next, so only the last counts against it.
 static bk_status read_rounds(bk_fleet *fleet, int rounds, double interval, FILE *stream,
-                             bool *any_row, bk_error *error) {
+                             bk_error *error) {
     bk_survey_row *rows = calloc((size_t)fleet->count, sizeof *rows);
     bk_status status = rows ? BK_OK : BK_FAIL_MEMORY(error);
-    for (int round = 0, count = 0; status == BK_OK && round < rounds; round++) {
+    for (int round = 0; status == BK_OK && round < rounds; round++) {
         time_t whole = (time_t)interval;
         nanosleep(&(struct timespec){whole, (long)(1e9 * (interval - (double)whole))}, NULL);
-        status = read_round(fleet, round, rows, stream, &count, error);
-        *any_row = *any_row || count;
+        status = read_round(fleet, round, rows, stream, error);
     }
     free(rows);
     return status;
@@ -87,17 +86,24 @@ bk_status bk_fleet_survey(bk_fleet *fleet, int rounds, double interval, const ch
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "a survey has rounds, at most %d s apart",
                        BK_MAX_RUN_DELAY);
     }
-    bk_output output;
-    BK_TRY(bk_output_open(path, &output, error));
-    bk_status status = bk_fleet_go_round(fleet, &(bk_round){plan_start}, error);
-    if (status == BK_OK && bk_fleet_failures(fleet) < fleet->count) {
-        status = read_rounds(fleet, rounds, interval, output.stream, written, error);
-        status = status ? status : end_survey(fleet, error);
-    }
-    if (status == BK_OK && !*written) {
-        // An older survey is worth more than an empty one.
-        bk_output_close(&output, BK_ERROR_INPUT, NULL);
+    BK_TRY(bk_file_check_writable(path, error));
+    BK_TRY(bk_fleet_go_round(fleet, &(bk_round){plan_start}, error));
+    if (bk_fleet_failures(fleet) == fleet->count) {
         return BK_OK;
     }
-    return bk_output_close(&output, status, error);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) {
+        return BK_FAIL_MEMORY(error);
+    }
+    bk_status status = read_rounds(fleet, rounds, interval, stream, error);
+    bool whole = !ferror(stream);
+    status = fclose(stream) == 0 && whole ? status : BK_FAIL_MEMORY(error);
+    status = status ? status : end_survey(fleet, error);
+    // An older survey is worth more than an empty one.
+    *written = status == BK_OK && size;
+    status = *written ? bk_file_write(path, text, size, error) : status;
+    free(text);
+    return status;
 }
