@@ -62,6 +62,15 @@ static void hold(bk_rehearsal *rehearsal, bk_http_request *request, double secon
         (struct bk_held){request, bk_clock_seconds() + seconds, hung};
 }
 
+// The brick's sender has given up on an upload that it hung over before.
+static void hang(bk_rehearsal *rehearsal, bk_http_request *request) {
+    for (struct bk_held *held = rehearsal->held; held < rehearsal->held + rehearsal->held_count;
+         held++) {
+        held->until = held->hung && held->request->port == request->port ? 0 : held->until;
+    }
+    hold(rehearsal, request, REQUEST_SECONDS, true);
+}
+
 static void obey(bk_rehearsal *rehearsal, bk_http_request *request) {
     int index = rehearsal->actor_at[request->port];
     bk_actor *actor = &rehearsal->actors[index];
@@ -83,7 +92,7 @@ static void obey(bk_rehearsal *rehearsal, bk_http_request *request) {
     rehearsal->tally.requests++;
     rehearsal->tally.refused += answer.code != BK_DONE;
     if (trouble == BK_HANGS) {
-        hold(rehearsal, request, REQUEST_SECONDS, true);
+        hang(rehearsal, request);
     } else if (trouble == BK_DIES) {
         bk_http_drop(request);
     } else {
