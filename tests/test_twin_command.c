@@ -126,6 +126,7 @@ static void bad_schedules_name_the_line_and_the_cause(void **state) {
         {"1 cut 0 0 0", "'cut' needs a face"},
         {"1 cut 0 0 0 up", "'up' is not a face"},
         {"1 add 0 0.5 0", "as whole numbers"},
+        {"#REF!,remove,1,0,0\n2,add,1,0,0", "'#REF!' is not a time"},
         {"# nothing", "has no events"},
         {"1 remove 9 0 0", "there is no brick at 9,0,0"},
         {"1 cut 0 0 0 north", "has no neighbour on its north face"},

@@ -92,13 +92,21 @@ static bool names_an_action(const char *line) {
     return false;
 }
 
+// A spreadsheet's #REF! or #N/A in an event is no comment, and must not hide it.
+static void drop_comment(char *line) {
+    char *mark = line + strcspn(line, "#");
+    if (*mark && (strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/") < 3 || !names_an_action(mark))) {
+        *mark = 0;
+    }
+}
+
 static bk_status read_events(char *text, bk_event *events, int *count, bk_error *error) {
     for (int number = 1, titles = 0; *text; number++) {
         char *line = text, *rest;
         char *end = line + strcspn(line, "\r\n");
         text = end + (end[0] == '\r' && end[1] == '\n') + (*end != 0);
         *end = 0;
-        line[strcspn(line, "#")] = 0;
+        drop_comment(line);
         bool may_be_title = !*count && titles < MAX_TITLE_LINES && !names_an_action(line);
         const char *first = strtok_r(line, separators, &rest);
         if (first && may_be_title && isalpha((uint8_t)*first)) {
