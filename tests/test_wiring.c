@@ -169,6 +169,23 @@ static void an_absent_brick_is_found_heard_or_not(void **state) {
     }
 }
 
+static void deleted_rows_are_an_absent_brick_but_a_cut_file_is_refused(void **state) {
+    (void)state;
+    assemble(4);
+    char id[32];
+    snprintf(id, sizeof id, ",%lld,", (long long)sound[0].id);
+    const command_result *kept =
+        run_command((const char *[]){"grep", "-v", id, write_survey(0), NULL});
+    bk_wiring_free(&found);
+    assert_ok(bk_wiring_check(scratch_text("edited.csv", kept->out), shape, &found, &test_error));
+    assert_fault(BK_PROBLEM_ABSENT, 0, BK_NO_FACE);
+    assert_int_equal(found.fault_count, 1);
+    kept = run_command((const char *[]){"sed", "$d", write_survey(0), NULL});
+    bk_wiring_free(&found);
+    assert_fails(bk_wiring_check(scratch_text("cut.csv", kept->out), shape, &found, &test_error),
+                 "cut.csv: is cut off");
+}
+
 static void a_brick_on_its_side_is_named(void **state) {
     (void)state;
     static const int turned[BK_FACES] = {2, 3, 4, 5, 0, 1};
@@ -303,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_face_that_hears_wrongly_is_the_only_fault),
         cmocka_unit_test(both_ends_of_a_bad_line_are_named),
         cmocka_unit_test(an_absent_brick_is_found_heard_or_not),
+        cmocka_unit_test(deleted_rows_are_an_absent_brick_but_a_cut_file_is_refused),
         cmocka_unit_test(a_brick_on_its_side_is_named),
         cmocka_unit_test(differences_from_the_intended_shape_are_found),
         cmocka_unit_test(nonsense_gives_faults_and_no_crash),

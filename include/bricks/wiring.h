@@ -21,7 +21,7 @@ typedef enum {
 // "dead_line"
 const char *bk_problem_name(bk_problem problem);
 
-enum { BK_NO_FACE = -1, BK_FAULT_TEXT_ROOM = 256 };
+enum { BK_NO_FACE = -1, BK_FAULT_TEXT_ROOM = 256, BK_MAX_INTENDED_BRICKS = 1 << 18 };
 
 typedef struct {
     bk_problem problem;

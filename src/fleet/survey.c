@@ -28,8 +28,8 @@ typedef struct {
     int bad_column;           // the first, from 1; or 0
     int bytes;                // columns of the row that hold one
     uint64_t ids[1 + BK_FACES];
-    long counts[3];     // the round, the bricks expected and those that answered
-    int round_answered; // of the last row's round
+    long counts[3];                     // the round, the bricks expected and those that answered
+    int first_answered, round_answered; // of the first row's round, and of the last row's
     bk_status status;
     bk_error *error;
 } reader;
@@ -85,6 +85,7 @@ static bk_status keep_row(reader *read) {
     survey->rounds += survey->count == 1 || row->round != row[-1].round;
     survey->expected = (int)read->counts[1];
     read->round_answered = (int)read->counts[2];
+    read->first_answered = survey->count == 1 ? read->round_answered : read->first_answered;
     return BK_OK;
 }
 
@@ -120,11 +121,15 @@ static bk_status read_rows(const char *text, size_t size, bk_survey *survey, bk_
         return BK_FAIL(error, BK_ERROR_INPUT, "has no rows of a wiring survey");
     }
     int round = survey->rows[survey->count - 1].round;
-    int rows = 0;
+    int rows = 0, first_rows = 0;
     for (int i = 0; i < survey->count; i++) {
         rows += survey->rows[i].round == round;
+        first_rows += survey->rows[i].round == survey->rows[0].round;
     }
-    if (rows < read.round_answered) {
+    // If the first round lacks as many rows, they were taken out, and their bricks count as absent.
+    bool edited =
+        survey->rounds > 1 && read.first_answered - first_rows == read.round_answered - rows;
+    if (rows < read.round_answered && !edited) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "is cut off: round %d has %d of the %d bricks that answered", round, rows,
                        read.round_answered);

@@ -54,6 +54,8 @@ static void write_weak(const bk_plan *plan, const bk_shape *shape, const bk_mode
         fprintf(stream,
                 "Single failures that would change its class from %s: %d of the %d tried.\n",
                 bk_model_class_name(model, plan->label), changing, plan->tried);
+    } else {
+        fputs("The model was not run, so changes of class are not known.\n", stream);
     }
     for (int i = 0; i < plan->weak_count && i < most; i++) {
         const bk_weak_brick *weak = &plan->weak[i];

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "os/fail.h"
+#include <bricks/wiring.h>
 #include <stdlib.h>
 
 enum { MOST_PIECES = 16, LEAST_VOTERS = 12, VOTES = 1 << 18, LEAST_TRIED = 16, HEADINGS = 4 };
@@ -62,7 +63,7 @@ static bk_status best_fit(const search *s, fit *best, bk_error *error) {
     size_t room = (size_t)voters * cells, count = 0;
     bk_places index;
     BK_TRY(bk_places_create(room, &index, error));
-    ranked *shifts = malloc(room * sizeof *shifts);
+    ranked *shifts = calloc(room + 1, sizeof *shifts);
     for (int cell = 0; shifts && cell < cells; cell++) {
         for (int voter = 0; voter < voters && !s->taken[cell]; voter++) {
             bk_point shift = bk_point_add(s->shape->points[cell], -1, s->piece[voter].at);
@@ -190,6 +191,10 @@ bk_status bk_layout_align(bk_layout *layout, const bk_shape *intended, int *main
                           int *turns, bk_error *error) {
     *turned = NULL;
     *turns = 0;
+    if (intended && intended->count > BK_MAX_INTENDED_BRICKS) {
+        return BK_FAIL(error, BK_ERROR_LIMIT, "the intended shape has %d bricks; the limit is %d",
+                       intended->count, BK_MAX_INTENDED_BRICKS);
+    }
     BK_TRY(index_nodes(layout, error));
     ranked *order = calloc((size_t)layout->pieces, sizeof *order);
     search s = {.taken = calloc(intended ? (size_t)intended->count : 1, sizeof *s.taken),
