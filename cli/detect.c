@@ -46,7 +46,9 @@ static void print_asks(const bk_repair_view *now) {
             printf("%s  the brick at %d,%d,%d misses a neighbour at", printed++ ? "" : "\n",
                    place.at[0], place.at[1], place.at[2]);
             for (int face = 0; face < BK_FACES; face++) {
-                printf(now->asks[brick] >> face & 1 ? " %s" : "", face_names[face]);
+                if (now->asks[brick] >> face & 1) {
+                    printf(" %s", face_names[face]);
+                }
             }
             putchar('\n');
         }

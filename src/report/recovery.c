@@ -103,7 +103,7 @@ static bk_status show_strip(bk_contest *contest, int target, int method, const b
     return status;
 }
 
-static bk_status show_strips(bk_contest *contest, const bk_regrowth *results) {
+static bk_status show_strips(bk_contest *contest, const bk_regrowth *results, int methods) {
     bk_page *page = &contest->page;
     bk_palette *palette;
     BK_TRY(bk_palette_for_growth(&palette, contest->error));
@@ -116,7 +116,7 @@ static bk_status show_strips(bk_contest *contest, const bk_regrowth *results) {
         bk_contest_title(contest, *target, title);
         bk_page_text(page, "h3", "%s", title);
         bk_page_markup(page, "<div class=abreast>\n");
-        for (int method = 0; method < contest->count && status == BK_OK; method++) {
+        for (int method = 0; method < methods && status == BK_OK; method++) {
             const bk_repair_view *end = &results[method].outcomes.views[*target];
             status = show_strip(contest, *target, method, end, palette, tally);
         }
@@ -152,7 +152,8 @@ bk_status bk_contest_recovery(bk_contest *contest) {
     bk_regrowth results[BK_MAX_METHODS] = {0};
     bk_repair_options options = bk_regrow_defaults();
     bk_status status = BK_OK;
-    for (int method = 0; method < contest->count && status == BK_OK; method++) {
+    int methods = contest->count;
+    for (int method = 0; method < methods && status == BK_OK; method++) {
         options = bk_contest_begin(contest, method, "Regrowth", options);
         status = bk_regrow(contest->models[method], contest->targets, &options, &results[method],
                            contest->error);
@@ -167,9 +168,9 @@ bk_status bk_contest_recovery(bk_contest *contest) {
         write_table(contest, results);
         show_tables(contest, results);
         show_papers_table(&contest->page);
-        status = show_strips(contest, results);
+        status = show_strips(contest, results, methods);
     }
-    for (int method = 0; method < contest->count; method++) {
+    for (int method = 0; method < methods; method++) {
         bk_regrowth_free(&results[method]);
     }
     return status;
