@@ -16,7 +16,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc
 # One set of objects serves the static and the shared library.
 CODE := -fno-math-errno -ffp-contract=off -fPIC -fno-semantic-interposition
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS)
-LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lcgif -lsqlite3 -lm -pthread
+LIBS := -Wl,--as-needed -ljansson -lzip -lz -lcsv -lassimp -lcairo -lpng -lcgif -lsqlite3 -lm -pthread
 LIBS += -lmicrohttpd -lcurl -lmbedcrypto
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 

@@ -1,7 +1,7 @@
 # On x86-64 the command loads these libraries at their first use; cli/delay/load.c says why.
 # `make DELAYED=` links them in the usual way.
 
-DELAYED ?= $(if $(filter x86_64,$(MACHINE)),assimp cairo zip curl microhttpd sqlite3)
+DELAYED ?= $(if $(filter x86_64,$(MACHINE)),assimp cairo png zip curl microhttpd sqlite3)
 
 ifneq ($(DELAYED),)
 $(BUILD)/bricks: $(BUILD)/cli/delay/stubs.o $(BUILD)/cli/delay/load.o

@@ -4,6 +4,8 @@
 #include "os/file.h"
 #include "os/text.h"
 #include <math.h>
+#include <png.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -55,14 +57,40 @@ cairo_status_t bk_canvas_write_file(void *stream, const unsigned char *bytes, un
     return CAIRO_STATUS_SUCCESS;
 }
 
-bk_status bk_canvas_write_png(cairo_t *canvas, FILE *stream, bk_error *error) {
-    cairo_status_t status = cairo_status(canvas);
-    if (status == CAIRO_STATUS_SUCCESS) {
-        status = cairo_surface_write_to_png_stream(cairo_get_target(canvas), bk_canvas_write_file,
-                                                   stream);
+// Cairo's own writer tries five filters on every row. Flat colours pack as well with none.
+static bk_status write_png(cairo_t *canvas, FILE *stream, bk_error *error) {
+    BK_TRY(bk_canvas_status(canvas, error));
+    cairo_surface_t *surface = cairo_get_target(canvas);
+    int width = cairo_image_surface_get_width(surface);
+    int height = cairo_image_surface_get_height(surface);
+    uint8_t *pixels = malloc((size_t)3 * width * height), *next = pixels;
+    if (!pixels) {
+        return BK_FAIL_MEMORY(error);
     }
+    for (int y = 0; y < height; y++) {
+        const uint32_t *row = bk_canvas_row(canvas, y);
+        for (int x = 0; x < width; x++, next += 3) {
+            next[0] = (uint8_t)bk_colour_part(row[x], 0);
+            next[1] = (uint8_t)bk_colour_part(row[x], 1);
+            next[2] = (uint8_t)bk_colour_part(row[x], 2);
+        }
+    }
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = width,
+                       .height = height,
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST};
+    bool written = png_image_write_to_stdio(&image, stream, 0, pixels, 0, NULL);
+    free(pixels);
+    return written || ferror(stream)
+               ? BK_OK
+               : BK_FAIL(error, BK_ERROR_IO, "cannot draw: %s", image.message);
+}
+
+bk_status bk_canvas_write_png(cairo_t *canvas, FILE *stream, bk_error *error) {
+    bk_status status = write_png(canvas, stream, error);
     cairo_destroy(canvas);
-    return from_cairo(status, error);
+    return status;
 }
 
 bk_status bk_canvas_save(cairo_t *canvas, bk_status status, const char *path, bk_error *error) {

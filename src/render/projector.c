@@ -34,17 +34,37 @@ static int write_bytes(void *stream, const uint8_t *bytes, size_t size) {
     return (int)bk_canvas_write_file(stream, bytes, (unsigned)size);
 }
 
-static bk_status add_frame(const bk_reel *reel, const bk_projector *show, int frame, CGIF *gif,
-                           bk_error *error) {
-    CGIF_FrameConfig next = {
-        .pImageData = show->image,
-        .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-        .delay = BK_CHANGE_DELAY,
-    };
+// Two more images, which follow the projector's in memory.
+typedef struct {
+    size_t area;
+    uint8_t *shown, *changes;
+} screen;
+
+// cgif can find the pixels that stay the same, but takes longer over that than over all the rest.
+static void find_changes(const screen *at, const uint8_t *restrict image, uint8_t unchanged) {
+    const uint8_t *restrict shown = at->shown;
+    uint8_t *restrict changes = at->changes;
+    for (size_t i = 0, area = at->area; i < area; i++) {
+        uint8_t now = image[i];
+        changes[i] = now == shown[i] ? unchanged : now;
+    }
+}
+
+static bk_status add_frame(const bk_reel *reel, const bk_projector *show, const screen *at,
+                           int frame, CGIF *gif, bk_error *error) {
+    CGIF_FrameConfig next = {.pImageData = show->image, .delay = BK_CHANGE_DELAY};
     BK_TRY(reel->draw(reel->context, show, frame, &next.delay, error));
     if (frame == 0 || frame == reel->frames - 1) {
         next.delay = frame ? BK_LAST_DELAY : BK_FIRST_DELAY;
     }
+    if (frame > 0) {
+        next.pImageData = at->changes;
+        next.attrFlags = CGIF_FRAME_ATTR_HAS_SET_TRANS;
+        next.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
+        next.transIndex = (uint8_t)show->swatches.count;
+        find_changes(at, show->image, next.transIndex);
+    }
+    memcpy(at->shown, show->image, at->area);
     return cgif_addframe(gif, &next) == CGIF_OK ? BK_OK : BK_FAIL_MEMORY(error);
 }
 
@@ -66,9 +86,11 @@ static bk_status encode(const bk_reel *reel, const bk_projector *show, int heigh
     if (!gif) {
         return BK_FAIL_MEMORY(error);
     }
+    size_t area = (size_t)show->still->width * (size_t)height;
+    const screen at = {area, show->image + area, show->image + 2 * area};
     bk_status status = BK_OK;
     for (int frame = 0; status == BK_OK && frame < reel->frames; frame++) {
-        status = add_frame(reel, show, frame, gif, error);
+        status = add_frame(reel, show, &at, frame, gif, error);
     }
     if (cgif_close(gif) != CGIF_OK && status == BK_OK) {
         return BK_FAIL_MEMORY(error);
@@ -80,7 +102,7 @@ static bk_status project(const bk_reel *reel, cairo_t *canvas, FILE *stream, bk_
     BK_TRY(bk_canvas_status(canvas, error));
     const bk_still *still = reel->still;
     int height = cairo_image_surface_get_height(cairo_get_target(canvas));
-    bk_projector show = {still, .image = calloc((size_t)still->width, (size_t)height), canvas};
+    bk_projector show = {still, .image = calloc((size_t)still->width * 3, (size_t)height), canvas};
     if (!show.image) {
         return BK_FAIL_MEMORY(error);
     }
