@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "shape/fit/cells.h"
+#include "shape/mesh/lines.h"
 #include "shape/points.h"
 #include "shape/shape.h"
 #include <stdio.h>
@@ -221,6 +222,7 @@ static void damaged_meshes_are_refused(void **state) {
         {"a.off", "OFF\n4000000000 4 0\n" CORNERS FACES, "cut off"},
         {"a.off", "OFF\n4 1 0\n" CORNERS "3 0 1", "cut off"},
         {"a.off", "OFF\n4 1 0\n" CORNERS "3 0 1 4\n", "not there"},
+        {"a.off", "OFF\n3 1 0\n0 0 0\n1 0 \n0 1 0\n3 0 1 2\n", "fewer than 3"},
         {"a.off", "OFF\n4 0 0\n" CORNERS, "point cloud"},
         {"a.ply", PLY("ascii", "4") CORNERS "3 0 2 1\n", "cut off"},
         {"a.ply", PLY("ascii", "4") CORNERS "3 0 2 9\n" FACES, "vertex 9"},
@@ -260,6 +262,29 @@ static void shared_models_stand_upright(void **state) {
     }
 }
 
+// Long tidy stretches take a faster way, which must hand over at any place.
+static void a_flaw_is_tidied_wherever_it_lies(void **state) {
+    (void)state;
+    enum { LINES = 200 };
+    static const char *const flawed[] = {"1 2\r\n", "1 2#x\n", "\n1 2\n", " \t1 2\n", "#\n1 2\n"};
+    for (int trial = 0; trial < LINES * BK_LENGTH(flawed); trial++) {
+        char text[8 * LINES], tidy[8 * LINES];
+        char *end = text, *tidy_end = tidy;
+        for (int line = 0; line < LINES; line++) {
+            const char *usual = line % 3 ? "1 2\n" : "123 45\n";
+            bool here = line == trial % LINES;
+            end = stpcpy(end, here ? flawed[trial / LINES] : usual);
+            tidy_end = stpcpy(tidy_end, here ? "1 2\n" : usual);
+        }
+        bk_bytes file = {(uint8_t *)text, (size_t)(end - text)};
+        size_t count;
+        assert_ok(bk_lines_tidy(&file, &count, &test_error));
+        assert_int_equal(count, LINES);
+        assert_int_equal(file.size, tidy_end - tidy);
+        assert_memory_equal(file.data, tidy, file.size);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faces_in_grid_planes_add_no_layer),
@@ -271,6 +296,7 @@ int main(void) {
         cmocka_unit_test(fitted_voxels_stay_connected_at_every_size),
         cmocka_unit_test(mesh_formats_agree),
         cmocka_unit_test(gltf_nodes_place_their_meshes),
+        cmocka_unit_test(a_flaw_is_tidied_wherever_it_lies),
         cmocka_unit_test(damaged_meshes_are_refused),
         cmocka_unit_test(shared_models_stand_upright),
     };

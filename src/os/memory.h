@@ -8,15 +8,15 @@
 #include <sys/mman.h>
 #endif
 
-// As malloc, for an array that is about to be filled. Huge pages spare most of the page faults,
-// which would take longer than the filling.
+// As malloc, for an array that is about to be filled. One request for all of its pages costs less
+// than a fault for each. Huge pages would too, but a virtual machine can be slow to supply them.
 static inline void *bk_allocate_to_fill(size_t size) {
     char *memory = malloc(size);
-#ifdef __linux__
-    enum { HUGE_PAGE = 2 << 20 };
-    if (memory && size >= 2 * (size_t)HUGE_PAGE) {
-        size_t before = -(uintptr_t)memory % HUGE_PAGE;
-        madvise(memory + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+    enum { ALIGNMENT = 1 << 16, LARGE = 1 << 20 };
+    if (memory && size >= LARGE) {
+        size_t before = -(uintptr_t)memory % ALIGNMENT;
+        madvise(memory + before, size - before, MADV_POPULATE_WRITE);
     }
 #endif
     return memory;

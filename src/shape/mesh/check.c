@@ -76,8 +76,24 @@ bk_status bk_obj_check(bk_bytes *file, bk_error *error) {
                      : BK_FAIL(error, BK_ERROR_INPUT, "has no faces (lines that start with f)");
 }
 
-static bk_status check_off_face(const char *line, int64_t face, int64_t vertices, bk_error *error) {
-    int64_t corners = bk_lines_number(&line);
+// Steps to the third word of a line, if it has one.
+static bool has_three_words(const char **at) {
+    const char *text = *at;
+    for (int word = 0; word < 2; word++) {
+        while ((unsigned char)*text > ' ') {
+            text++;
+        }
+        while (bk_lines_is_gap(*text)) {
+            text++;
+        }
+    }
+    *at = text;
+    return (unsigned char)*text > ' ';
+}
+
+static bk_status check_off_face(const char **line, int64_t face, int64_t vertices,
+                                bk_error *error) {
+    int64_t corners = bk_lines_number(line);
     if (corners > OFF_MAX_CORNERS) {
         return BK_FAIL(error, BK_ERROR_LIMIT,
                        "face %" PRId64 " has more corners than the limit of %d for OFF; "
@@ -86,7 +102,7 @@ static bk_status check_off_face(const char *line, int64_t face, int64_t vertices
     }
     bool good = corners > 0;
     while (good && corners--) {
-        int64_t vertex = bk_lines_number(&line);
+        int64_t vertex = bk_lines_number(line);
         good = vertex >= 0 && vertex < vertices;
     }
     return good ? BK_OK
@@ -123,10 +139,10 @@ bk_status bk_off_check(bk_bytes *file, bk_error *error) {
                        vertices, faces, lines - 1);
     }
     for (int64_t i = 0; i < vertices + faces; i++) {
-        line = bk_lines_next(file, line);
+        line = *line == '\n' ? line + 1 : bk_lines_next(file, line);
         if (i >= vertices) {
-            BK_TRY(check_off_face(line, i - vertices, vertices, error));
-        } else if (bk_lines_count_words(&line) < 3) {
+            BK_TRY(check_off_face(&line, i - vertices, vertices, error));
+        } else if (!has_three_words(&line)) {
             return BK_FAIL(error, BK_ERROR_INPUT, "vertex %" PRId64 " has fewer than 3 numbers", i);
         }
     }
