@@ -6,7 +6,7 @@ PYTHON_SOURCES := $(wildcard python/bricks/*.py) python/bricks/py.typed
 PYTHON_PACKAGE := $(addprefix $(BUILD)/,$(PYTHON_SOURCES) python/bricks/_declarations.py \
 	python/bricks/_version.py)
 PYTHON_HEADERS := eval generate load repair train
-PYTHON_FILES := $(wildcard python/*.py python/*/*.py examples/*.py)
+PYTHON_FILES := $(wildcard python/*.py python/*/*.py examples/*.py bench/*.py ports/*/*/*.py)
 WITH_BRICKS = PYTHONPATH=$(BUILD)/python PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
 .PHONY: python python-package check-python lint-python

@@ -72,6 +72,7 @@ mv clone elsewhere
 use "$prefix"
 use unpacked/usr
 use_the_library "$prefix"
+if [ "$(uname -m)" = x86_64 ] && ldd "$prefix/bin/bricks" | grep 'assimp\|cairo\|curl'; then false; fi
 use_the_help "$prefix"
 
 mv elsewhere clone

@@ -18,6 +18,10 @@
 
 enum { MAX_WORDS = 32, MAX_OUTPUT = 1 << 20 };
 
+// glibc reuses freed blocks only up to the size of the largest that it has seen. So that C and
+// Python start alike, each first frees one of the largest size that counts.
+enum { LARGEST_REUSED = 31 << 20 };
+
 static const char self[] = "/proc/self/exe";
 static const char output[] = "output.txt";
 
@@ -108,6 +112,8 @@ bk_status bench_time_command(const bench_feature *feature, const bench_case *job
 
 bk_status bench_time_call(const bench_feature *feature, const bench_case *job, double seconds,
                           double *best, bk_error *error) {
+    void *volatile block = malloc(LARGEST_REUSED);
+    free(block);
     return best_of(run_call, feature, job, seconds, best, error);
 }
 
@@ -121,6 +127,7 @@ static const char script[] =
     "sys.path[:0] = glob.glob(home + '/python') + glob.glob(home + '/../lib/python3*/*-packages')\n"
     "os.environ['PYTHONPATH'] = os.pathsep.join(sys.path)\n"
     "from bricks import *\n"
+    "len(bytes(range(256)) * (31 << 12))\n"
     "exec('def job(): ' + statement)\n"
     "def used(who): return sum(resource.getrusage(who)[:2])\n"
     "now = time.perf_counter\n"

@@ -1,10 +1,12 @@
-"""`bricks bench` runs every feature in each of its ways. No time is judged here."""
+"""The benchmarks run, and the largest job fits its memory. No time is judged here."""
 
+import resource
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pytest
 
 
@@ -20,3 +22,9 @@ def test_every_feature_runs(command: Callable[[str], Any], monkeypatch: pytest.M
     in_python = {row["feature"].split("-")[0] for row in rows if row["python_seconds"]}
     assert in_python >= {"start", "load", "classify", "eval", "train", "detect", "regrow"}
     assert not list(Path("scratch").iterdir())
+
+
+def test_a_million_bricks_fit_in_500_mb(command: Callable[[str], Any]) -> None:
+    np.save("cube.npy", np.ones((100, 100, 100), bool))
+    assert command("classify cube.npy --steps 1")["bricks"] == 1_000_000
+    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 < 500e6
