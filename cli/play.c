@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { NO_PORT = -1, USUAL_PORT = 8426 };
+
 static void answer(void *site, bk_http_request *request) {
     const char *name = request->path + (request->path[0] == '/');
     const cli_site_file *file = cli_site_find(site, *name ? name : "index.html");
@@ -50,6 +52,19 @@ static void announce(const cli_call *call, const char *url, int port) {
     fflush(stdout);
 }
 
+// The same port each time keeps links and bookmarks working.
+static bk_status listen_on(bk_http_server *server, int *port, bk_error *error) {
+    if (*port != NO_PORT) {
+        return bk_http_listen(server, NULL, port, error);
+    }
+    *port = USUAL_PORT;
+    if (bk_http_listen(server, NULL, port, error) == BK_OK) {
+        return BK_OK;
+    }
+    *port = 0;
+    return bk_http_listen(server, NULL, port, error);
+}
+
 static bk_status serve(const cli_call *call, cli_site *site, int port, bool browse,
                        bk_error *error) {
     static const char *const headers[] = {"Cache-Control", "no-cache", "Allow", "GET, HEAD", NULL};
@@ -57,7 +72,7 @@ static bk_status serve(const cli_call *call, cli_site *site, int port, bool brow
     options.headers = headers;
     bk_http_server *server = NULL;
     bk_status status = bk_http_create(&options, &server, error);
-    status = status ? status : bk_http_listen(server, NULL, &port, error);
+    status = status ? status : listen_on(server, &port, error);
     if (status == BK_OK && !cli_fleet_interrupted()) {
         char url[32];
         snprintf(url, sizeof url, "http://127.0.0.1:%d/", port);
@@ -88,7 +103,7 @@ static bk_status export_site(const cli_call *call, const cli_site *site, const c
 int cli_play(int argc, char **argv) {
     cli_site_parts parts = {0};
     const char *folder = NULL;
-    int port = 0;
+    int port = NO_PORT;
     bool no_open = false;
     cli_input input;
     cli_input_init(&input);
@@ -96,7 +111,8 @@ int cli_play(int argc, char **argv) {
         {"model", "MODEL", "a classifier or a repair model to start with (the built-in ones)",
          .text = &parts.model_path},
         {.group = input.shape_options},
-        {"port", "N", "the port on 127.0.0.1 (any free one)", .integer = &port, .high = 65535},
+        {"port", "N", "the port on 127.0.0.1; 0 is any (8426, or any if that is taken)",
+         .integer = &port, .high = 65535},
         {"no-open", NULL, "print the address without opening a browser", .flag = &no_open},
         {"export", "DIR", "serve nothing, and write the site to a folder for any web host",
          .text = &folder},

@@ -96,9 +96,11 @@ bench-web: web-tools
 	+@$(MAKE) web-page $(WASM)/tests/bench.mjs
 	@$(call IN_BROWSER,bench)
 
-docs-web: web-tools
+docs-web:
+	@scripts/install-packages web browser screenshot
 	+@$(MAKE) web-page $(WASM)/tests/screenshot.mjs
-	@$(call IN_BROWSER,screenshot) docs/playground.png
+	@$(call IN_BROWSER,screenshot) $(WASM)/screenshot.png
+	pngquant --force --speed 1 --output docs/playground.png $(WASM)/screenshot.png
 
 lint-web: web-tools
 	+@$(MAKE) $(NPM) $(WASM_HEADERS)

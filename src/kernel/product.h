@@ -7,7 +7,12 @@
 
 enum { TILE_ROWS = 8, NARROW_STEP = LANES / PER_WORD };
 
+// Given a count, clang unrolls before it inlines, and the sums end up in memory.
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 // `rows` and `vectors` are constants where this is inlined, so the sums stay in registers. Rows
 // past the end repeat the last one, and store the same values over it.

@@ -82,7 +82,18 @@ export function sketch(
   return context;
 }
 
+const REMARK_MILLISECONDS = 10_000;
+let fading = 0;
+
+/** A failure stays until it is dismissed. */
 export function tell(text: string, failure = false): void {
+  clearTimeout(fading);
+  if (!failure) {
+    fading = window.setTimeout(
+      () => byId("message").toggleAttribute("hidden", true),
+      REMARK_MILLISECONDS,
+    );
+  }
   byId("message").hidden = text === "";
   byId("message").classList.toggle("failure", failure);
   setText("message-text", text);

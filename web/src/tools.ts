@@ -47,7 +47,7 @@ export class Tools {
       const cell = this.press && this.cellUnder(event);
       this.press = null;
       if (cell) {
-        this.use(cell, event.shiftKey);
+        void this.use(cell, event.shiftKey);
       }
     });
     canvas.addEventListener("pointerleave", () => this.aim(null));
@@ -95,16 +95,14 @@ export class Tools {
     this.stage.mark(marks);
   }
 
-  private use(cell: Cell, fromAnchor: boolean): void {
-    const { tool } = this;
-    if (tool === "inspect") {
-      void this.client.call("select", cell);
-    } else if (tool === "cut") {
-      void this.client.call("cut", lesion(), cell);
-    } else {
-      void this.client.call(tool, boxAround([cell, (fromAnchor && this.anchor) || cell]));
-    }
+  private use(cell: Cell, fromAnchor: boolean): Promise<void> {
+    const { tool, client } = this;
+    const box = boxAround([cell, (fromAnchor && this.anchor) || cell]);
     this.anchor = cell;
+    if (tool === "inspect") {
+      return client.call("select", cell);
+    }
+    return tool === "cut" ? client.call("cut", lesion(), cell) : client.call(tool, box);
   }
 
   /** A shape's own places mean nothing in the next. */
@@ -122,15 +120,23 @@ export class Tools {
     const { bricks } = frame.scene;
     const start = this.anchor ?? cellAt(bricks, countOf(bricks) - 1);
     const cell = this.cursor ? plus(this.cursor, step) : start;
-    const row = indexOf(bricks).get(keyOf(cell));
-    const there = row === undefined ? "empty" : frame.legend[frame.kinds[row]].name;
     this.aim(cell);
+    this.announce(cell);
+  }
+
+  private announce(cell: Cell): void {
+    const { frame } = this.client;
+    const row = frame ? indexOf(frame.scene.bricks).get(keyOf(cell)) : undefined;
+    const there = frame && row !== undefined ? frame.legend[frame.kinds[row]].name : "empty";
     setText("hint", `${cell.join(", ")}: ${there}`);
   }
 
-  useAtCursor(fromAnchor: boolean): void {
+  async useAtCursor(fromAnchor: boolean): Promise<void> {
     if (this.cursor) {
-      this.use(this.cursor, fromAnchor);
+      await this.use(this.cursor, fromAnchor);
+      if (this.cursor) {
+        this.announce(this.cursor);
+      }
     } else {
       this.move([0, 0, 0]);
     }

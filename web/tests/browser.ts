@@ -25,7 +25,7 @@ export function bricks(words: string[], env: NodeJS.ProcessEnv = {}): Record<str
 
 /** Gives the address. */
 export async function play(...words: string[]): Promise<string> {
-  const server = spawn(COMMAND, ["play", "--no-open", "--json", ...words]);
+  const server = spawn(COMMAND, ["play", "--no-open", "--port", "0", "--json", ...words]);
   servers.push(server);
   const [line] = await once(server.stdout, "data");
   const { url, error } = JSON.parse(String(line));

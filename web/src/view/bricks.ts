@@ -8,8 +8,8 @@ import { arrows, edgeBit, halos, outlines, plainBricks, pools, roundBricks } fro
 /** Past this many bricks in sight, they lose their round edges, their glow and their easing. */
 const MANY = 1500;
 const EASING_SECONDS = 0.07;
-const ARROW = [...rgbOf(0xff8a3d), 1];
-const GHOST = [...rgbOf(0x9db4e0), 0.26];
+const ARROW = [...rgbOf(0xfff6ea), 1];
+const GHOST = [...rgbOf(0xaecbff), 0.34];
 
 const FACE_KEYS = FACES.map(keyOf);
 const EDGES = [0, 1, 2].flatMap((axis) =>

@@ -144,7 +144,7 @@ export function outlines(onTop: boolean): Instances {
     vec3 away = abs(local) * 2.0;
     float middle = max(min(away.x, away.y), min(max(away.x, away.y), away.z));
     float edge = smoothstep(1.0 - 2.5 * fwidth(middle), 1.0 - 1.0 * fwidth(middle), middle);
-    gl_FragColor = vec4(colour.rgb, colour.a * (0.12 + 0.88 * edge));`;
+    gl_FragColor = vec4(colour.rgb, colour.a * (0.04 + 0.96 * edge));`;
   const options = { ...SEE_THROUGH, depthTest: !onTop };
   return new Instances(new THREE.BoxGeometry(), material("", fragment, options));
 }
@@ -159,8 +159,8 @@ export function arrows(): Instances {
     seen = modelViewMatrix * vec4(place.xyz + turn * (position + vec3(0.0, 0.78, 0.0)), 1.0);`;
   const fragment = `
     vec3 seen = mat3(viewMatrix) * normalize(facing);
-    gl_FragColor = vec4(colour.rgb * (0.82 + 0.3 * dot(seen, vec3(-0.5, 0.6, 0.6))), 1.0);`;
-  return new Instances(new THREE.ConeGeometry(0.25, 0.6, 12), material(vertex, fragment));
+    gl_FragColor = vec4(colour.rgb * (0.8 + 0.25 * dot(seen, vec3(-0.5, 0.6, 0.6))), 1.0);`;
+  return new Instances(new THREE.ConeGeometry(0.2, 0.6, 12), material(vertex, fragment));
 }
 
 /** The floor's grid, which fades away from the middle. Its one instance gives that and its reach. */

@@ -9,7 +9,9 @@ import { floorHeight, grid, outlines } from "./layers.ts";
 
 const BACKGROUND = 0x0c0f17;
 const FIELD_OF_VIEW = 30;
-const VIEWPOINT = new THREE.Vector3(0.62, -0.66, 0.42).normalize();
+/** The camera backs off once the shape reaches this many times as far as what it framed. */
+const OUTGROWN = 1.3;
+const VIEWPOINT = new THREE.Vector3(0.7, 0.58, 0.42).normalize();
 
 /** A cell that is pointed out, with the reach of a tool around it. */
 export interface Mark {
@@ -33,6 +35,7 @@ export class Stage {
   );
   private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
   private box: Box = { low: [0, 0, 0], high: [0, 0, 0] };
+  private framed = new THREE.Sphere();
   private last: Frame | null = null;
   private marked = "";
   private pending = false;
@@ -73,6 +76,8 @@ export class Stage {
       floorHeight.value = this.box.low[2] - 0.5;
     }
     if (frame.showing !== this.last?.showing) {
+      this.frameAll(VIEWPOINT);
+    } else if (this.outgrown()) {
       this.frameAll();
     }
     this.last = frame;
@@ -86,7 +91,7 @@ export class Stage {
     const sphere = new THREE.Box3(low, high)
       .expandByScalar(0.5)
       .getBoundingSphere(new THREE.Sphere());
-    sphere.radius = Math.max(sphere.radius, 5);
+    sphere.radius = Math.max(sphere.radius, 5.5);
     return sphere;
   }
 
@@ -95,11 +100,17 @@ export class Stage {
     return this.sphere().radius / (half * Math.min(0.76, this.camera.aspect));
   }
 
-  /** Brings the whole shape into view. */
-  frameAll(): void {
+  private outgrown(): boolean {
     const { center, radius } = this.sphere();
+    return center.distanceTo(this.framed.center) + radius > OUTGROWN * this.framed.radius;
+  }
+
+  /** Brings the whole shape into view, from a direction or else from the present one. */
+  frameAll(from = this.camera.position.clone().sub(this.controls.target).normalize()): void {
+    this.framed = this.sphere();
+    const { center, radius } = this.framed;
     this.controls.target.copy(center);
-    this.camera.position.copy(center).addScaledVector(VIEWPOINT, this.distanceToFit());
+    this.camera.position.copy(center).addScaledVector(from, this.distanceToFit());
     this.controls.update();
     this.floor.place.set([center.x, center.y, 0, radius * 2.4]);
     this.floor.tint.set([...rgbOf(0x8ea6e6), 1]);

@@ -49,6 +49,7 @@ export class Repairing extends Crew {
   private target: Bricks = new Int32Array();
   private shift: Cell = [0, 0, 0];
   private started = "";
+  private growing = false;
   /** What only an onlooker knows, as it stood for `bricks`. */
   private compared: { bricks: Bricks; missing: Bricks; strays: boolean[] } | null = null;
 
@@ -99,6 +100,7 @@ export class Repairing extends Crew {
 
   step({ grow }: Conditions): Bricks | null {
     this.engine.call("step");
+    this.growing = grow;
     const grown = grow ? this.engine.getBricks("grow") : null;
     if (!grown?.length) {
       return null;
@@ -149,6 +151,7 @@ export class Repairing extends Crew {
     const { missing, strays } = this.compare();
     const [lacking, extra] = [countOf(missing), strays.filter(Boolean).length];
     const faults = [lacking && `${lacking} missing`, extra && `${extra} out of place`];
+    const busy = kinds.includes(KINDS.asking) || kinds.includes(KINDS.unsure);
     const says = (kind: Kind, name: string): Kind | null =>
       kinds.includes(kind) ? { name, colour: kind.colour } : null;
     return {
@@ -158,6 +161,7 @@ export class Repairing extends Crew {
       asks: Uint8Array.from(this.spread((row) => asks[row], 0)),
       missing,
       headline:
+        (this.growing && lacking && busy ? says(KINDS.regrown, "regrowing") : null) ??
         says(KINDS.asking, "damage found") ??
         says(KINDS.unsure, "searching") ??
         says(KINDS.lost, "fits nowhere") ??
