@@ -312,8 +312,7 @@ static void test_lists_as_people_keep_them(void **state) {
     const char *same[] = {
         "127.0.0.5\nbrick.test:81\n[::1]\n",
         "\xef\xbb\xbfIP address;\r\n\"127.0.0.5\";\r\n;\r\nBrick.TEST:81;\r\n[::1]:80",
-        "Bricks of table 2:\r\r# top\rhttp://127.0.0.5/ # "
-        "leg\r\tbrick.test:81\r127.0.0.5:80\r[::1]",
+        "Table 2:\r\r# top\rhttp://127.0.0.5/ # leg\r\tbrick.test:81\r127.0.0.5:80\r[::1]",
     };
     char addresses[256];
     for (int i = 0; i < BK_LENGTH(same); i++) {

@@ -13,8 +13,8 @@ typedef enum { QUESTION, ORDER, IMAGE, APPLICATION } route_kind;
 
 typedef struct bk_route {
     const char *method, *path;
-    route_kind kind;
     bk_outcome (*act)(bk_service *service, bk_time now);
+    route_kind kind;
     bk_mode_change change;
     bk_item item;
 } route;
@@ -110,21 +110,21 @@ static bk_outcome commit_application(bk_service *service, bk_time now) {
 
 static const route routes[] = {
     // The authors'.
-    {"GET", "/state_guess", QUESTION, tell_state},
-    {"GET", "/morphology", QUESTION, tell_neighbours},
-    {"POST", "/mac_search", ORDER, fail_if_listed, {.enter = BK_MODE_FAILED}},
-    {"GET", "/clear_fail", ORDER, change_mode, {.leave = BK_MODE_FAILED}},
-    {"GET", "/clear_damage", ORDER, change_mode, {.leave = BK_MODE_DAMAGE | BK_MODE_BLUEPRINT}},
-    {"GET", "/clear_get_neighbors", ORDER, change_mode, {.leave = BK_MODE_SURVEY}},
-    {"POST", "/damage_mode", ORDER, enter_damage, {BK_MODE_BLUEPRINT, BK_MODE_DAMAGE}},
-    {"POST", "/update", APPLICATION, commit_application},
+    {"GET", "/state_guess", tell_state, QUESTION},
+    {"GET", "/morphology", tell_neighbours, QUESTION},
+    {"POST", "/mac_search", fail_if_listed, ORDER, {.enter = BK_MODE_FAILED}},
+    {"GET", "/clear_fail", change_mode, ORDER, {.leave = BK_MODE_FAILED}},
+    {"GET", "/clear_damage", change_mode, ORDER, {.leave = BK_MODE_DAMAGE | BK_MODE_BLUEPRINT}},
+    {"GET", "/clear_get_neighbors", change_mode, ORDER, {.leave = BK_MODE_SURVEY}},
+    {"POST", "/damage_mode", enter_damage, ORDER, {BK_MODE_BLUEPRINT, BK_MODE_DAMAGE}},
+    {"POST", "/update", commit_application, APPLICATION},
     // Ours.
-    {"POST", "/mode", ORDER, replace_mode},
-    {"POST", "/survey", ORDER, change_mode, {.enter = BK_MODE_SURVEY}},
-    {"POST", "/run", ORDER, start_run},
-    {"POST", "/model", IMAGE, commit_image, .item = BK_ITEM_CLASSIFIER},
-    {"POST", "/repair_model", IMAGE, commit_image, .item = BK_ITEM_REPAIR},
-    {"POST", "/blueprint", IMAGE, commit_image, .item = BK_ITEM_BLUEPRINT},
+    {"POST", "/mode", replace_mode, ORDER},
+    {"POST", "/survey", change_mode, ORDER, {.enter = BK_MODE_SURVEY}},
+    {"POST", "/run", start_run, ORDER},
+    {"POST", "/model", commit_image, IMAGE, .item = BK_ITEM_CLASSIFIER},
+    {"POST", "/repair_model", commit_image, IMAGE, .item = BK_ITEM_REPAIR},
+    {"POST", "/blueprint", commit_image, IMAGE, .item = BK_ITEM_BLUEPRINT},
 };
 
 static const route *find_route(const char *path) {
@@ -218,7 +218,6 @@ static bk_outcome take(bk_service *service, const uint8_t *data, size_t size) {
         return (bk_outcome){BK_TOO_LARGE, "the body is longer than was announced"};
     }
     service->port.crypto.digest_add(service->port.crypto.context, data, size);
-    char *text_end = service->text;
     service->received += (uint32_t)size;
     if (service->route->kind == IMAGE) {
         return bk_store_outcome(
@@ -227,7 +226,7 @@ static bk_outcome take(bk_service *service, const uint8_t *data, size_t size) {
     if (service->route->kind == APPLICATION) {
         return take_application(service, data, size);
     }
-    text_end += service->received;
+    char *text_end = service->text + service->received;
     __builtin_memcpy(text_end - size, data, size);
     *text_end = 0;
     return BK_OUTCOME_OK;
