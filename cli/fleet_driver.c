@@ -1,9 +1,12 @@
 #include "fleet_driver.h"
+#include "run_options.h"
 
 #include "os/clock.h"
 #include "os/fail.h"
 #include <sys/resource.h>
 #include <unistd.h>
+
+#define CLI_FLEET_KEY "fleet.key"
 
 static void show_progress(void *context, int done, int failed, int total) {
     if (bk_clock_seconds() - ((const cli_driver *)context)->began > 0.5) {
@@ -131,11 +134,28 @@ bk_status cli_fit_model_to_link(bk_model **model, int link, bk_error *error) {
     return status;
 }
 
-bk_status cli_fleet_make_key(const char *path, bk_error *error) {
+void cli_outfit_init(cli_outfit *outfit) {
+    *outfit = (cli_outfit){
+        .key = CLI_FLEET_KEY,
+        .link = CLI_ANY_LINK,
+        .options = {
+            {"collector", "HOST[:PORT]", "where bricks check in and post their runs (nowhere)",
+             .text = &outfit->collector},
+            {"key", "FILE", "the fleet's key, made if it is not there (" CLI_FLEET_KEY ")",
+             .text = &outfit->key},
+            {"model", "MODEL", "the classifier that bricks start with (the built-in one)",
+             .text = &outfit->model},
+            cli_link_option(&outfit->link),
+        }};
+}
+
+bk_status cli_outfit_load(const cli_outfit *outfit, bk_model **model, bk_error *error) {
+    BK_TRY(cli_load_model(outfit->model, model, error));
+    BK_TRY(cli_fit_model_to_link(model, outfit->link, error));
     bool made;
-    BK_TRY(bk_fleet_make_key(path, &made, error));
+    BK_TRY(bk_fleet_make_key(outfit->key, &made, error));
     if (made) {
-        cli_note("Made the key %s. Keep it: only its holder can change these bricks.", path);
+        cli_note("Made the key %s. Keep it: only its holder can change these bricks.", outfit->key);
     }
     return BK_OK;
 }

@@ -6,8 +6,6 @@
 #include <bricks/fleet.h>
 #include <bricks/twin.h>
 
-#define CLI_FLEET_KEY "fleet.key"
-
 // Splice the list into a command's options: {.group = driver.options}. It points into the struct,
 // so that stays where cli_driver_init found it.
 typedef struct {
@@ -31,8 +29,18 @@ enum { CLI_ANY_LINK = -1 };
 cli_option cli_link_option(int *link);
 // Replaces the model by the form that bricks on that link hold. Free it, whatever the status.
 bk_status cli_fit_model_to_link(bk_model **model, int link, bk_error *error);
-// Makes the key if there is none, and says so.
-bk_status cli_fleet_make_key(const char *path, bk_error *error);
+
+// What new bricks are given, real or virtual. Its options are spliced in as a driver's are.
+typedef struct {
+    const char *collector, *key, *model;
+    int link;
+    cli_option options[5];
+} cli_outfit;
+
+void cli_outfit_init(cli_outfit *outfit);
+// Loads the model for its link, and makes the key if there is none. Free the model either way.
+bk_status cli_outfit_load(const cli_outfit *outfit, bk_model **model, bk_error *error);
+
 // Raises the limit on open files as far as it goes.
 void cli_fleet_allow_sockets(void);
 

@@ -1,6 +1,5 @@
 // fleet provision
 #include "fleet_driver.h"
-#include "run_options.h"
 
 #include <string.h>
 
@@ -21,23 +20,17 @@ static void report(const cli_call *call, const bk_fleet_provision_options *setti
 }
 
 int cli_fleet_provision(int argc, char **argv) {
-    bk_fleet_provision_options settings = {.key = CLI_FLEET_KEY};
+    bk_fleet_provision_options settings = {0};
     const char *output = NULL;
-    const char *model_path = NULL;
     bool open_network = false;
-    int link = CLI_ANY_LINK;
+    cli_outfit outfit;
+    cli_outfit_init(&outfit);
     const cli_option options[] = {
         {"out", "FILE", "where the image goes", 'o', .required = true, .text = &output},
         {"network", "NAME", "the Wi-Fi network", .required = true, .text = &settings.network},
         {"password-file", "FILE", "a file with its password", .text = &settings.password_file},
         {"open", NULL, "the network has no password", .flag = &open_network},
-        {"collector", "HOST[:PORT]", "where bricks check in and post their runs (nowhere)",
-         .text = &settings.collector},
-        {"key", "FILE", "the fleet's key, made if it is not there (" CLI_FLEET_KEY ")",
-         .text = &settings.key},
-        {"model", "MODEL", "the classifier that bricks start with (the built-in one)",
-         .text = &model_path},
-        cli_link_option(&link),
+        {.group = outfit.options},
         {0},
     };
     const cli_usage usage = {
@@ -56,9 +49,9 @@ int cli_fleet_provision(int argc, char **argv) {
     }
     bk_error error;
     bk_model *model = NULL;
-    bk_status status = cli_load_model(model_path, &model, &error);
-    status = status ? status : cli_fit_model_to_link(&model, link, &error);
-    status = status ? status : cli_fleet_make_key(settings.key, &error);
+    bk_status status = cli_outfit_load(&outfit, &model, &error);
+    settings.key = outfit.key;
+    settings.collector = outfit.collector;
     settings.model = model;
     status = status ? status : bk_fleet_provision(&settings, output, &error);
     if (status == BK_OK) {

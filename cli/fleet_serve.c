@@ -1,7 +1,6 @@
 // fleet serve
 #include "fleet_driver.h"
 #include "input.h"
-#include "run_options.h"
 
 #include "os/clock.h"
 #include <bricks/rehearsal.h>
@@ -42,19 +41,18 @@ static void report(const cli_call *call, bk_rehearsal_tally tally) {
     }
 }
 
-static bk_status stage(const cli_input *input, const char *shape_path, const char *model_path,
-                       int link, bk_rehearsal_options *settings, bk_rehearsal **rehearsal,
-                       bk_error *error) {
+static bk_status stage(const cli_input *input, const char *shape_path, const cli_outfit *outfit,
+                       bk_rehearsal_options *settings, bk_rehearsal **rehearsal, bk_error *error) {
     bk_model *model = NULL;
     bk_shape *shape = NULL;
-    bk_status status = cli_load_model(model_path, &model, error);
-    status = status ? status : cli_fit_model_to_link(&model, link, error);
+    bk_status status = cli_outfit_load(outfit, &model, error);
+    settings->key = outfit->key;
+    settings->collector = outfit->collector;
     if (status == BK_OK) {
         bk_model_info info = bk_model_describe(model);
         settings->twin.link = info.integer ? BK_LINK_FAST : BK_LINK_PAPER;
         status = cli_load_shape(input, shape_path, info.shape_side, &shape, error);
     }
-    status = status ? status : cli_fleet_make_key(settings->key, error);
     status = status ? status : bk_rehearsal_create(model, shape, settings, rehearsal, error);
     bk_shape_free(shape);
     bk_model_free(model);
@@ -63,24 +61,17 @@ static bk_status stage(const cli_input *input, const char *shape_path, const cha
 
 int cli_fleet_serve(int argc, char **argv) {
     bk_rehearsal_options settings = bk_rehearsal_defaults();
-    settings.key = CLI_FLEET_KEY;
     cli_input input;
     cli_input_init(&input);
     const char *list = "served.txt";
-    const char *model = NULL;
     const char *schedule = NULL;
-    int link = CLI_ANY_LINK;
+    cli_outfit outfit;
+    cli_outfit_init(&outfit);
     double seconds = 0;
     const cli_option options[] = {
         {"out", "FILE", "where the bricks' addresses go once they answer (served.txt)", 'o',
          .text = &list},
-        {"collector", "HOST[:PORT]", "where bricks check in and post their runs (nowhere)",
-         .text = &settings.collector},
-        {"key", "FILE", "the fleet's key, made if it is not there (" CLI_FLEET_KEY ")",
-         .text = &settings.key},
-        {"model", "MODEL", "the classifier that bricks start with (the built-in one)",
-         .text = &model},
-        cli_link_option(&link),
+        {.group = outfit.options},
         {"listen", "ADDRESS", "the address to listen on (127.0.0.1)", .text = &settings.host},
         {"port", "N", "the first brick's port; the others follow (any free ones)",
          .integer = &settings.first_port, .high = UINT16_MAX},
@@ -118,8 +109,8 @@ int cli_fleet_serve(int argc, char **argv) {
     bk_status status =
         schedule ? bk_schedule_load(schedule, &events, &settings.twin.event_count, &error) : BK_OK;
     settings.twin.events = events;
-    status = status ? status
-                    : stage(&input, call.arguments[0], model, link, &settings, &rehearsal, &error);
+    status =
+        status ? status : stage(&input, call.arguments[0], &outfit, &settings, &rehearsal, &error);
     status = status ? status : bk_rehearsal_save_list(rehearsal, list, &error);
     if (status == BK_OK) {
         cli_note("%d bricks are listening. Try: bricks fleet status --bricks %s",
