@@ -81,7 +81,7 @@ static bk_status best_fit(const search *s, fit *best, bk_error *error) {
     }
     qsort(shifts, count, sizeof *shifts, by_rank);
     *best = (fit){0};
-    size_t tried = (size_t)bk_max(LEAST_TRIED, VOTES / 8 / s->size);
+    size_t tried = (size_t)bk_max(LEAST_TRIED, VOTES / 8 / (s->size + 1));
     for (size_t i = 0; i < count && i < tried && best->covered < cells; i++) {
         if (s->size - voters - shifts[i].rank < best->covered) {
             break; // too many voters miss, for this shift and for the rest
