@@ -4,7 +4,7 @@
 # make check-install                            both, from a clone of this repository's last commit
 
 PREFIX ?= /usr/local
-PLAYGROUND ?= $(if $(wildcard make/web.mk),web)
+PLAYGROUND ?= web
 VERSION := $(shell sed -n 's/.*BK_VERSION "\(.*\)"/\1/p' include/bricks/version.h)
 SONAME := libbricks.so.$(basename $(VERSION))
 PUBLIC_HEADERS := $(wildcard include/bricks/*.h)
@@ -50,7 +50,6 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 	@$(COPY) -t '$(ROOT)/lib' $(BUILD)/libbricks.a $(BUILD)/$(SONAME)
 	@$(if $(MPI),$(COPY) -t '$(ROOT)/lib/bricks' $(MPI_MODULE))
 	@ln -sf $(SONAME) '$(ROOT)/lib/libbricks.so'
-	@$(if $(MPI_MODULE),$(COPY) -t '$(ROOT)/lib/bricks' $(MPI_MODULE))
 	@$(COPY) -t '$(ROOT)/include/bricks' $(PUBLIC_HEADERS)
 	@printf '%s\n' 'prefix=$(subst $() ,\ ,$(PREFIX))' 'Name: bricks' 'Version: $(VERSION)' \
 		'Description: Neural cellular automata for smart cellular bricks' \
@@ -69,7 +68,7 @@ install-files: all $(BUILD)/$(SONAME) $(BUILD)/packaging/manual.txt $(BUILD)/pac
 uninstall:
 	@rm -rf $(foreach path,bin/bricks lib/bricks lib/libbricks.a lib/libbricks.so lib/$(SONAME) include/bricks \
 		lib/pkgconfig/bricks.pc share/man/man1/bricks.1 share/bash-completion/completions/bricks \
-		lib/bricks share/doc/bricks share/bricks $(if $(PYTHON),$(PYTHON_PLACE)/bricks),'$(ROOT)/$(path)')
+		share/doc/bricks share/bricks $(if $(PYTHON),$(PYTHON_PLACE)/bricks),'$(ROOT)/$(path)')
 
 deb:
 	@scripts/install-packages build python deb

@@ -26,6 +26,8 @@ use() {
     "$bricks" classify table.npy --json --steps 30 --picture table.png | grep -q '"class": "table"'
     "$bricks" train -o rule.safetensors --updates 1 --hidden 4 --steps 2 --json 2>/dev/null |
         grep -q '"updates": 1'
+    rm -rf site && "$bricks" play --export site >/dev/null
+    [ -s site/engine.wasm ]
     PYTHONPATH=$(echo "$root"/lib/python3*/*-packages) /usr/bin/python3 -B -c '
 import bricks
 assert bricks.Run(bricks.load_shape("table.npy")).step(30).verdict.name == "table"'
