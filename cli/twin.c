@@ -286,7 +286,7 @@ int cli_twin(int argc, char **argv) {
          .integer = &work.level, .choices = bk_level_names},
         {"log", "OUT.json", "save the bricks' posts as a run log", .text = &work.log_path},
         {"log-kb", "N", "each brick's room for its log (256)", .integer = &work.log_kb, .low = 1,
-         .high = BK_MAX_TWIN_LOG_BYTES / 1024},
+         .high = BK_MAX_TWIN_LOG_BYTES / 1024.0},
         {"wiring", "OUT.csv", "survey the wiring after the run", .text = &work.wiring_path},
         {"picture", "OUT", "a .png of the end, or a .gif of the whole run",
          .text = &work.picture.path},

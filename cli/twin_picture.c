@@ -46,7 +46,7 @@ static void look(cli_twin_picture *picture, const bk_twin *twin, char caption[BK
     }
     bk_twin_report now = bk_twin_describe(twin);
     if (!picture->classifier) {
-        snprintf(caption, BK_CAPTION_ROOM, "%.2f s: damaged faces: %d", now.seconds,
+        snprintf(caption, BK_CAPTION_ROOM, "%.2f s: faces that lack a brick: %d", now.seconds,
                  now.damaged_faces);
     } else if (now.verdict.label < 0) {
         snprintf(caption, BK_CAPTION_ROOM, "%.2f s: no guess yet", now.seconds);

@@ -1,4 +1,4 @@
-// A picture or a film of a twin's LEDs.
+// A picture or a film of what a twin's bricks guess.
 #ifndef BK_CLI_TWIN_PICTURE_H
 #define BK_CLI_TWIN_PICTURE_H
 

@@ -2,8 +2,11 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "flash/pack.h"
+#include "model/model.h"
 #include "shape/shape.h"
 #include <bricks/replay.h>
+#include <stdlib.h>
 
 enum { BRICKS = 24 };
 
@@ -165,6 +168,44 @@ static void undetected_frames_show_in_a_replay_and_do_no_lasting_harm(void **sta
     assert_true(!report.matches && report.mismatch_count == table->count);
 }
 
+static void give_model(bk_twin *twin, int brick, bk_bytes image) {
+    bk_time now;
+    bk_brick *own = bk_twin_core(twin, brick, &now);
+    assert_int_equal(bk_store_put(own->store, BK_ITEM_CLASSIFIER, image.data, image.size), 0);
+    bk_brick_reload(own, now);
+    assert_true(bk_brick_start_run(own, (bk_run_order){0}, now));
+    bk_twin_wake(twin, brick);
+}
+
+static void bricks_with_different_models_do_not_mix(void **state) {
+    (void)state;
+    bk_model *other = NULL;
+    bk_bytes image;
+    assert_ok(bk_model_quantise(built_in, NULL, 0, &other, &test_error));
+    other->integer.biases[0] += 5000;
+    assert_ok(bk_pack_model(other, &image, NULL, &test_error));
+    bk_twin *twin = run(built_in, blob, (bk_twin_options){.log_bytes = LOG_BYTES}, 0.094);
+    for (int brick = 0; brick < BRICKS; brick += 2) {
+        give_model(twin, brick, image);
+    }
+    bk_twin_advance(twin, 1);
+    for (int brick = 0; brick < BRICKS; brick++) {
+        for (int face = 0; face < BK_FACES; face++) {
+            int beside = blob->neighbours[brick][face];
+            assert_int_equal(core(twin, brick)->row.used[face] != BK_NO_FRAME,
+                             beside != BK_NO_BRICK && beside % 2 == brick % 2);
+        }
+    }
+    for (int brick = 1; brick < BRICKS; brick += 2) {
+        give_model(twin, brick, image);
+    }
+    bk_twin_advance(twin, 2);
+    bk_replay_report report = replay(twin, other);
+    assert_true(report.matches && report.max_error == 0 && report.updates > 300);
+    free(image.data);
+    bk_model_free(other);
+}
+
 // Past the wrap of the sequence number, and of the receivers' 32-bit microseconds.
 static void a_pair_talks_on_for_two_hours(void **state) {
     (void)state;
@@ -267,6 +308,7 @@ int main(void) {
         cmocka_unit_test(noise_and_blur_cost_the_frames_that_they_should),
         cmocka_unit_test(a_rough_run_replays_exactly_on_the_plain_rule),
         cmocka_unit_test(undetected_frames_show_in_a_replay_and_do_no_lasting_harm),
+        cmocka_unit_test(bricks_with_different_models_do_not_mix),
         cmocka_unit_test(a_pair_talks_on_for_two_hours),
         cmocka_unit_test(one_button_surveys_all_and_a_cut_line_hears_nobody),
         cmocka_unit_test(the_blueprint_shows_a_pulled_brick_until_it_is_back),

@@ -97,8 +97,8 @@ static void schedules_read_the_same_however_they_were_saved(void **state) {
     (void)state;
     static const char *const forms[] = {
         "1.5 cut 1 -2 3 west\n2 add 4 5 6",
-        "\xef\xbb\xbfMy "
-        "plan\r\nSeconds;Action;X;Y;Z;Face\r\n\r\n1.5;CUT;1;-2;3;West\r\n2;Add;4;5;6;\r\n;;;\r\n",
+        ("\xef\xbb\xbfMy "
+         "plan\r\nSeconds;Action;X;Y;Z;Face\r\n\r\n1.5;CUT;1;-2;3;West\r\n2;Add;4;5;6;\r\n;;;\r\n"),
         "# plan\r\"1.5\",\"cut\",1.0,-2.0,3.0,\"-y\" # why\r2\tadd\t4\t5\t6\r",
     };
     const bk_event expected[] = {{1.5, BK_EVENT_CUT, {{1, -2, 3}}, 2},
