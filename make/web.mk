@@ -25,7 +25,7 @@ WASM_FLAGS := $(WASM_TARGET) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(WARNINGS) 
 	-isystem $(WASM)/include -include web/engine/platform/posix.h
 WASM_HEADERS := $(WASM)/include/.copied
 
-.PHONY: web web-page check-web lint-web bench-web docs-web web-tools
+.PHONY: web web-page check-web lint-web bench-web docs-web
 TEST_ALL += check-web
 LINT += lint-web
 
@@ -85,25 +85,21 @@ $(WASM)/tests/%.mjs: web/tests/%.ts $(wildcard web/tests/*.ts) $(TYPESCRIPT) $(N
 
 IN_BROWSER = BRICKS=$(BUILD)/bricks node $(WASM)/tests/$(1).mjs
 
-web-tools:
-	@scripts/install-packages web browser
-
-check-web: web-tools
-	+@$(MAKE) web-page $(WASM)/tests/page.mjs
+check-web: web-page $(WASM)/tests/page.mjs
 	@$(call IN_BROWSER,page)
 
-bench-web: web-tools
+bench-web:
+	@scripts/install-packages build web browser
 	+@$(MAKE) web-page $(WASM)/tests/bench.mjs
 	@$(call IN_BROWSER,bench)
 
 docs-web:
-	@scripts/install-packages web browser screenshot
+	@scripts/install-packages build web browser screenshot
 	+@$(MAKE) web-page $(WASM)/tests/screenshot.mjs
 	@$(call IN_BROWSER,screenshot) $(WASM)/screenshot.png
 	pngquant --force --speed 1 --output docs/playground.png $(WASM)/screenshot.png
 
-lint-web: web-tools
-	+@$(MAKE) $(NPM) $(WASM_HEADERS)
+lint-web: $(NPM) $(WASM_HEADERS)
 	@$(NPM_BIN)/tsc -p web
 	@cd web && node_modules/.bin/biome ci --error-on-warnings --colors=off
 	@clang-tidy --quiet $(filter web/% src/kernel/sets/wasm_%,$(WASM_SOURCES)) -- $(WASM_FLAGS) \

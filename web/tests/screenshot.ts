@@ -9,7 +9,7 @@ try {
   await type(page, "Enter ArrowUp ArrowUp ArrowUp ArrowUp e Enter");
   await type(page, "ArrowLeft ArrowLeft ArrowLeft ArrowLeft e e e e Shift+Enter f 5");
   await step(page, 9);
-  await page.mouse.click(400, 365);
+  await page.mouse.click(400, 332);
   await idle(page);
   await page.mouse.click(0, 0);
   await page.screenshot({ path: process.argv[2] });

@@ -141,9 +141,8 @@ export function pools(): Instances {
 /** A cell's edges, around faces that are barely there. */
 export function outlines(onTop: boolean): Instances {
   const fragment = `
-    vec3 away = abs(local) * 2.0;
-    float middle = max(min(away.x, away.y), min(max(away.x, away.y), away.z));
-    float edge = smoothstep(1.0 - 2.5 * fwidth(middle), 1.0 - 1.0 * fwidth(middle), middle);
+    vec3 pixels = (0.5 - abs(local) + abs(facing)) / max(fwidth(local), 1e-5);
+    float edge = 1.0 - smoothstep(0.6, 1.8, min(pixels.x, min(pixels.y, pixels.z)));
     gl_FragColor = vec4(colour.rgb, colour.a * (0.04 + 0.96 * edge));`;
   const options = { ...SEE_THROUGH, depthTest: !onTop };
   return new Instances(new THREE.BoxGeometry(), material("", fragment, options));

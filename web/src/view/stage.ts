@@ -8,6 +8,7 @@ import { BrickView, type Hit } from "./bricks.ts";
 import { floorHeight, grid, outlines } from "./layers.ts";
 
 const BACKGROUND = 0x0c0f17;
+const RAISED = 0.05;
 const FIELD_OF_VIEW = 30;
 /** The camera backs off once the shape reaches this many times as far as what it framed. */
 const OUTGROWN = 1.3;
@@ -64,8 +65,8 @@ export class Stage {
     const before = this.distanceToFit();
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.setSize(width, height, false);
-    this.camera.aspect = width / height;
-    this.camera.updateProjectionMatrix();
+    // Perspective pushes a shape's near foot down, toward the controls.
+    this.camera.setViewOffset(width, height, 0, RAISED * height, width, height);
     this.orbit(0, 0, this.distanceToFit() / before);
     this.redraw();
   }
