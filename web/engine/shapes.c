@@ -30,7 +30,12 @@ bk_status EXPORT(load_shape)(const char *path) {
     bk_shape *shape = NULL;
     bk_status status = bk_source_open(path, &options, &source, &web_error);
     status = status ? status : bk_source_shape(&source, 0, &shape, &web_error);
-    bk_source_note_fit(&source);
+    if (source.fitted_from) {
+        bk_load_note(&options,
+                     "%s: fitted from %d voxels long to %d, as the model's shapes are; `bricks "
+                     "play --fit 0` keeps it as it is",
+                     path, source.fitted_from, options.model_side);
+    }
     if (source.count > 1) {
         bk_load_note(
             &options,

@@ -98,7 +98,7 @@ export class Stage {
 
   private distanceToFit(): number {
     const half = Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
-    return this.sphere().radius / (half * Math.min(0.76, this.camera.aspect));
+    return this.sphere().radius / (half * Math.min(0.76, 0.9 * this.camera.aspect));
   }
 
   private outgrown(): boolean {

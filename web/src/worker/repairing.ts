@@ -32,6 +32,9 @@ const PHASES = ["no claim", "claims", "has checked", "is sure of", "fits nowhere
 /** A blueprint's bricks would wait for ever for messages that never come. */
 const MOST_DROP = 0.95;
 
+/** New bricks start cold, so for a few steps nobody asks though the repair goes on. */
+const WAKING_STEPS = 20;
+
 const BLUEPRINT: RuleInfo = {
   title: "The blueprint rule:",
   detail: "no network and no training. Bricks ask for a neighbour once their whole piece agrees.",
@@ -50,6 +53,7 @@ export class Repairing extends Crew {
   private shift: Cell = [0, 0, 0];
   private started = "";
   private growing = false;
+  private sinceGrowth = Infinity;
   /** What only an onlooker knows, as it stood for `bricks`. */
   private compared: { bricks: Bricks; missing: Bricks; strays: boolean[] } | null = null;
 
@@ -102,6 +106,7 @@ export class Repairing extends Crew {
     this.engine.call("step");
     this.growing = grow;
     const grown = grow ? this.engine.getBricks("grow") : null;
+    this.sinceGrowth = grown?.length ? 0 : this.sinceGrowth + 1;
     if (!grown?.length) {
       return null;
     }
@@ -151,7 +156,10 @@ export class Repairing extends Crew {
     const { missing, strays } = this.compare();
     const [lacking, extra] = [countOf(missing), strays.filter(Boolean).length];
     const faults = [lacking && `${lacking} missing`, extra && `${extra} out of place`];
-    const busy = kinds.includes(KINDS.asking) || kinds.includes(KINDS.unsure);
+    const busy =
+      this.sinceGrowth < WAKING_STEPS ||
+      kinds.includes(KINDS.asking) ||
+      kinds.includes(KINDS.unsure);
     const says = (kind: Kind, name: string): Kind | null =>
       kinds.includes(kind) ? { name, colour: kind.colour } : null;
     return {
