@@ -25,17 +25,25 @@ static int card_attribute(cudaDeviceAttr which) {
     return value;
 }
 
-static void *allocate(size_t bytes, bool on_host) {
+static void *allocate(size_t bytes, bk_cuda_memory kind) {
+    if (kind == BK_CUDA_PAGED) {
+        return malloc(bytes);
+    }
     void *memory = NULL;
-    if ((on_host ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes)) != cudaSuccess) {
+    if ((kind == BK_CUDA_PINNED ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes)) !=
+        cudaSuccess) {
         cudaGetLastError(); // the caller reports it
         return NULL;
     }
     return memory;
 }
 
-static void release(void *memory, bool on_host) {
-    on_host ? cudaFreeHost(memory) : cudaFree(memory);
+static void release(void *memory, bk_cuda_memory kind) {
+    if (kind == BK_CUDA_PAGED) {
+        free(memory);
+    } else {
+        kind == BK_CUDA_PINNED ? cudaFreeHost(memory) : cudaFree(memory);
+    }
 }
 
 static void copy(void *to, const void *from, size_t bytes) {

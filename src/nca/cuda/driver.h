@@ -84,10 +84,13 @@ typedef struct {
     float product_scale, x_scale, diagonal;
 } bk_cuda_product;
 
+// Pinned host memory is quick to copy, and slow to get.
+typedef enum { BK_CUDA_DEVICE, BK_CUDA_PINNED, BK_CUDA_PAGED } bk_cuda_memory;
+
 // Work is queued in order, for each thread, and `wait` reports whatever failed since the last.
 typedef struct {
-    void *(*allocate)(size_t bytes, bool on_host); // NULL if there is no room
-    void (*release)(void *memory, bool on_host);
+    void *(*allocate)(size_t bytes, bk_cuda_memory kind); // NULL if there is no room
+    void (*release)(void *memory, bk_cuda_memory kind);
     void (*copy)(void *to, const void *from, size_t bytes);
     bk_status (*wait)(bk_error *error);
 

@@ -1,4 +1,4 @@
-// A batch lies in one block of the GPU's memory. Its first part has a twin in pinned host memory,
+// A batch lies in one block of the GPU's memory. Its first part has a twin in the host's memory,
 // so that all that goes one way at one time is a single copy.
 #include "nca/cuda/gpu.h"
 
@@ -22,6 +22,7 @@ const char *const bk_device_names[] = {"cpu", "cuda", NULL};
 typedef struct {
     char *memory;
     size_t capacity;
+    bk_cuda_memory kind;
 } room;
 
 struct bk_gpu {
@@ -81,8 +82,8 @@ bk_status bk_gpu_create(const bk_gpu_setup *setup, bk_gpu **gpu, bk_error *error
 
 void bk_gpu_free(bk_gpu *gpu) {
     if (gpu) {
-        gpu->driver->release(gpu->device.memory, false);
-        gpu->driver->release(gpu->host.memory, true);
+        gpu->driver->release(gpu->device.memory, gpu->device.kind);
+        gpu->driver->release(gpu->host.memory, gpu->host.kind);
         free(gpu);
     }
 }
@@ -183,15 +184,16 @@ static layout lay_out(bk_gpu *gpu) {
 }
 
 // Allocating is slow, so training takes more than this batch needs if it can.
-static bk_status grow(const bk_gpu *gpu, room *own, size_t bytes, bk_error *error) {
-    bool on_host = own == &gpu->host;
+static bk_status grow(const bk_gpu *gpu, room *own, size_t bytes, bk_cuda_memory kind,
+                      bk_error *error) {
     if (bytes <= own->capacity) {
         return BK_OK;
     }
-    gpu->driver->release(own->memory, on_host);
+    gpu->driver->release(own->memory, own->kind);
+    own->kind = kind;
     for (int spare = gpu->plan.taped; spare >= 0; spare--) {
         own->capacity = bytes + spare * (bytes / 2);
-        own->memory = gpu->driver->allocate(own->capacity, on_host);
+        own->memory = gpu->driver->allocate(own->capacity, kind);
         if (own->memory) {
             return BK_OK;
         }
@@ -201,7 +203,7 @@ static bk_status grow(const bk_gpu *gpu, room *own, size_t bytes, bk_error *erro
                    "%d steps of %d bricks need %.1f GiB of %s memory, which is more than is free; "
                    "take a smaller batch, smaller shapes or fewer steps",
                    gpu->last_step, gpu->plan.rows, ldexp((double)bytes, -30),
-                   on_host ? "pinned host" : "the GPU's");
+                   kind == BK_CUDA_DEVICE ? "the GPU's" : "the host's");
 }
 
 static void list_runs(const bk_gpu *gpu) {
@@ -295,8 +297,8 @@ bk_status bk_gpu_load(bk_gpu *gpu, const bk_gpu_batch *batch, bk_error *error) {
     gpu->batch = *batch;
     BK_TRY(measure(gpu, error));
     layout needed = lay_out(gpu);
-    BK_TRY(grow(gpu, &gpu->device, needed.used, error));
-    BK_TRY(grow(gpu, &gpu->host, needed.twinned, error));
+    BK_TRY(grow(gpu, &gpu->device, needed.used, BK_CUDA_DEVICE, error));
+    BK_TRY(grow(gpu, &gpu->host, needed.twinned, p->taped ? BK_CUDA_PINNED : BK_CUDA_PAGED, error));
     lay_out(gpu);
     memcpy(TWIN(gpu, p->parameters), batch->parameters,
            bk_rule_parameters(&p->rule) * sizeof(float));

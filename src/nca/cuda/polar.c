@@ -20,8 +20,8 @@ bk_status bk_polar_create(int rows, int columns, bk_polar **polar, bk_error *err
         return BK_FAIL_MEMORY(error);
     }
     size_t row_bytes = columns * sizeof(float);
-    *made = (bk_polar){driver, rows, columns, driver->allocate(rows * row_bytes, true),
-                       driver->allocate(2 * row_bytes * (rows + columns), false)};
+    *made = (bk_polar){driver, rows, columns, driver->allocate(rows * row_bytes, BK_CUDA_PINNED),
+                       driver->allocate(2 * row_bytes * (rows + columns), BK_CUDA_DEVICE)};
     if (!made->host || !made->device) {
         bk_polar_free(made);
         return BK_FAIL(error, BK_ERROR_MEMORY, "the GPU is out of memory");
@@ -32,8 +32,8 @@ bk_status bk_polar_create(int rows, int columns, bk_polar **polar, bk_error *err
 
 void bk_polar_free(bk_polar *polar) {
     if (polar) {
-        polar->driver->release(polar->host, true);
-        polar->driver->release(polar->device, false);
+        polar->driver->release(polar->host, BK_CUDA_PINNED);
+        polar->driver->release(polar->device, BK_CUDA_DEVICE);
         free(polar);
     }
 }
