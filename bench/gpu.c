@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SECONDS 0.4
+#define SECONDS 0.3
 
 typedef struct {
     const char *job; // the paper's rule as the yardstick names its jobs, or a default recipe

@@ -14,7 +14,7 @@ from types import ModuleType, SimpleNamespace
 
 import torch
 
-SECONDS = 0.5
+SECONDS = 0.25
 LARGEST_DENSE_BATCH = 10  # it only falls further behind
 
 
