@@ -22,7 +22,7 @@ offers() {
 
 use() {
     local root=$1 bricks=$1/bin/bricks
-    "$bricks" shape generate --class table --count 1 -o table.npy >/dev/null
+    "$bricks" shape generate --class table --count 1 -o table.npy &>/dev/null
     "$bricks" classify table.npy --json --steps 30 --picture table.png | grep -q '"class": "table"'
     "$bricks" train -o rule.safetensors --updates 1 --hidden 4 --steps 2 --json 2>/dev/null |
         grep -q '"updates": 1'
@@ -47,7 +47,7 @@ use_the_library() {
     { nm -Dj --defined-only "$root/lib/libbricks.so" && nm -gj --defined-only "$root/lib/libbricks.a"; } >names
     if grep -v '^bk_' names; then false; fi
     for header in "$root"/include/bricks/*.h; do
-        cc -std=c11 -pedantic-errors -fsyntax-only -I "$root/include" "$header"
+        cc -std=c11 -pedantic-errors -fsyntax-only -I "$root/include" -include "$header" -x c - <<<'int n;'
     done
 }
 
