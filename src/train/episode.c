@@ -8,8 +8,11 @@
 #include <stdlib.h>
 
 enum { PLACE_BITS = 8 }; // for each axis
+// In rollouts. A third of the lesions go on to be mended.
+enum { MOST_WAIT = 4, MOST_REGROWTH = 24, MOST_MENDING = 6, MOST_WHEN_WHOLE = 4 };
 
-#define SEED_CHANCE 0.4
+#define SEED_CHANCE 0.25
+#define PLACE_WEIGHT 0.12F // beside 1 for a face
 #define INTACT_CHANCE 0.1
 #define SECOND_CUT_CHANCE 0.2
 #define OFF_CENTRE_CHANCE 0.25
@@ -44,13 +47,14 @@ static bk_status draw_damage(const bk_shape *target, bool robust, bk_random *ran
     if (!robust) {
         return draw_cut(target, random, shape, error);
     }
-    episode->waiting = bk_random_int(random, 1, 4);
+    episode->waiting = bk_random_int(random, 1, MOST_WAIT);
     episode->free = bk_random_chance(random, FREE_CHANCE);
     if (bk_random_chance(random, SEED_CHANCE)) {
-        episode->left = episode->waiting + bk_random_int(random, 0, 24);
+        episode->left = episode->waiting + bk_random_int(random, 0, MOST_REGROWTH);
         return draw_seed(target, random, shape, error);
     }
-    episode->left = episode->waiting + bk_max(0, bk_random_int(random, -12, 6));
+    episode->left =
+        episode->waiting + bk_max(0, bk_random_int(random, -2 * MOST_MENDING, MOST_MENDING));
     if (bk_random_chance(random, INTACT_CHANCE)) {
         return bk_shape_turn(target, 0, false, shape, error);
     }
@@ -121,7 +125,7 @@ static bk_status go_on(const bk_pool *pool, bk_entry *entry, uint8_t *asks, uint
     if (shared < target->count) {
         return reshape(pool, entry, asks, random, error);
     }
-    episode->left = bk_min(episode->left, 4);
+    episode->left = bk_min(episode->left, MOST_WHEN_WHOLE);
     return bk_random_chance(random, WARM_CUT_CHANCE) ? reshape(pool, entry, NULL, random, error)
                                                      : BK_OK;
 }
@@ -147,11 +151,12 @@ bk_status bk_episode_advance(const bk_pool *pool, bk_entry *entry, bk_random *ra
 // stretch of it is the AND of two bits, so a rule soon learns both to pass it on and to use it.
 static void mark_place(const bk_rule *rule, bk_point point, const int32_t offset[3], float *signs) {
     int bits = bk_min(PLACE_BITS, (bk_min(rule->sent, bk_rule_first_class(rule)) - 1) / 3);
-    float weight = 0.25;
+
     for (int axis = 0; axis < 3; axis++) {
         for (int bit = 0; bit < bits; bit++) {
             int turn = (point.at[axis] - offset[axis] - bit) % (2 * bits);
-            signs[1 + axis * bits + bit] = (turn + 2 * bits) % (2 * bits) < bits ? weight : -weight;
+            signs[1 + axis * bits + bit] =
+                (turn + 2 * bits) % (2 * bits) < bits ? PLACE_WEIGHT : -PLACE_WEIGHT;
         }
     }
 }

@@ -10,7 +10,7 @@
 
 enum { LAYERS = BK_RULE_LAYERS, WARM_UPDATES = 100, SLOWING_UPDATES = 1000 };
 
-#define WEIGHT_DECAY (float)0.05
+#define WEIGHT_DECAY 0.05F
 
 // The first layer's seven matrices lie together, and count as one here.
 static bk_matrix layer_of(const bk_rule *rule, int layer) {
@@ -115,7 +115,7 @@ double bk_norm(const float *values, size_t count) {
 // so that a run can be stopped or extended at any point; averaging stands in for a final decay.
 static float rate_now(const bk_optimiser *optimiser) {
     double update = (double)optimiser->update;
-    double factor = fmin(1, update / WARM_UPDATES) / sqrt(1 + update / 1000);
+    double factor = fmin(1, update / WARM_UPDATES) / sqrt(1 + update / SLOWING_UPDATES);
     return (float)(optimiser->options->learning_rate *
                    (bk_is_robust(optimiser->options) ? factor : 1));
 }

@@ -37,7 +37,7 @@ static const setting settings[] = {
     {AT(hidden), 0, BK_MAX_HIDDEN, {{40, 20}, {57, 20}}},
     {AT(width), 1, BK_MAX_WIDTH, {{BK_UNSET, BK_UNSET}, {BK_UNSET, BK_UNSET}}},
     {AT(code), 0, BK_MAX_HIDDEN, {{0, 0}, {64, 0}}, .later = true},
-    {AT(batch), 1, BK_MAX_BATCH, {{8, 10}, {16, 12}}},
+    {AT(batch), 1, BK_MAX_BATCH, {{8, 10}, {32, 12}}},
     {AT(steps), 0, BK_MAX_TRAIN_STEPS},
     {AT(without), 0, (1 << BK_PARTS) - 1},
     {AT(bf16), 0, 1, {{1, 1}, {1, 1}}, .may_change = true},
@@ -125,9 +125,8 @@ bk_rule bk_recipe_rule(const bk_train_options *options, int classes) {
     bk_rule rule = bk_rule_of_paper(options->hidden, bk_repairs(options) ? faces : classes);
     rule.width = options->width;
     if (bk_is_robust(options)) {
-        rule.sent = bk_min(rule.channels, bk_repairs(options) ? 40
-                                                              : chip[options->task].message_bytes);
-        rule.gain = bk_repairs(options) ? 0.25 * 4 : 0.5F;
+        rule.sent = bk_min(rule.channels, chip[options->task].message_bytes);
+        rule.gain = bk_repairs(options) ? 1 : 0.5F;
         rule.leak = rule.gain / 4;
         rule.holds = true;
     }
@@ -135,8 +134,8 @@ bk_rule bk_recipe_rule(const bk_train_options *options, int classes) {
 }
 
 bk_steps bk_recipe_steps(const bk_train_options *options) {
-    const bk_steps by_task_and_recipe[2][2] = {
-        {{20, 30}, {60, 120}}, {{12 - 2, 12 + 2, 20, 60}, {64, 96, 80, 80}}};
+    const bk_steps by_task_and_recipe[2][2] = {{{20, 30}, {60, 120}},
+                                               {{9, 13, 20, 60}, {64, 96, 80, 80}}};
     return by_task_and_recipe[options->task][options->recipe];
 }
 
