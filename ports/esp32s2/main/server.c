@@ -8,8 +8,9 @@
 #include <esp_system.h>
 #include <lwip/sockets.h>
 
-// A request has this long, and a signed upload more for each byte of its body.
-enum { REQUEST_SECONDS = 5, MICROSECONDS_A_BYTE = 100 };
+// A request has this long, and a signed upload more for each byte of its body: hundreds of
+// bricks share one access point.
+enum { REQUEST_SECONDS = 5, MICROSECONDS_A_BYTE = 1000 };
 enum { STACK_BYTES = 8192, SOCKETS = 4, PIECE_BYTES = 1024, TYPE_ROOM = 128, REBOOT_MS = 500 };
 
 // Of the request being read; 0 between requests, as each one closes its connection.
