@@ -23,7 +23,7 @@ data = bricks.Dataset(arrays["shapes"], arrays["labels"], arrays.get("classes"))
 model = bricks.Trainer(data).train(int(sys.argv[3]) if sys.argv[3:] else 1000, progress=show)
 print(f"accuracy on these shapes: {bricks.evaluate(data, model).accuracy:.3f}")
 
-shape = data.shapes[0]
+shape = data.shapes[0].turn(0)  # without the empty margins of its grid
 hidden = bricks.Run(shape, model).record(30)[:, :, 1 : 1 + model.info.hidden]
 channel = hidden[-1].std(axis=0).argmax()  # the one that varies most from brick to brick
 values = hidden[:, :, channel]

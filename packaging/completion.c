@@ -1,4 +1,4 @@
-// Completion for bash, which zsh reads too.
+// Completion for bash.
 #include "describe.h"
 
 #include <string.h>
