@@ -9,6 +9,7 @@
 #include "os/text.h"
 #include "run_options.h"
 #include "twin_picture.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,28 @@ static bk_status load_model(job *work, bk_error *error) {
     return BK_OK;
 }
 
+// By default a run goes on for its usual length after the last power-up or event.
+static void choose_length(job *work) {
+    const bk_twin_options *options = &work->options;
+    double last_event = 0;
+    int late = 0;
+    for (int i = 0; i < options->event_count; i++) {
+        last_event = fmax(last_event, options->events[i].seconds);
+        late += options->events[i].seconds > work->seconds;
+    }
+    if (work->seconds < 0) {
+        double usual = options->link == BK_LINK_PAPER ? PAPER_SECONDS : FAST_SECONDS;
+        work->seconds = fmin(fmax(last_event, options->stagger) + usual, BK_MAX_TWIN_SECONDS);
+        return;
+    }
+    if (late) {
+        cli_note("the run ends before %d of the schedule's %d events", late, options->event_count);
+    }
+    if (options->stagger > work->seconds) {
+        cli_note("the run ends within --stagger, so some bricks may never power up");
+    }
+}
+
 static bk_status load(job *work, bk_error *error) {
     bk_twin_options *options = &work->options;
     BK_TRY(load_model(work, error));
@@ -80,9 +103,7 @@ static bk_status load(job *work, bk_error *error) {
     options->level = work->level;
     options->mode = work->mode;
     options->log_bytes = work->log_path ? (size_t)work->log_kb * 1024 : 0;
-    if (work->seconds < 0) {
-        work->seconds = options->link == BK_LINK_PAPER ? PAPER_SECONDS : FAST_SECONDS;
-    }
+    choose_length(work);
     return BK_OK;
 }
 
@@ -259,8 +280,8 @@ int cli_twin(int argc, char **argv) {
         {"link", "fast|paper", "ours, or the authors' with their float model (fast)",
          .integer = &work.link, .choices = bk_link_names},
         {"model", "MODEL", "what the bricks run (the built-in one)", .text = &work.model_path},
-        {"seconds", "S", "of virtual time (10; 181 on the paper's link)", .real = &work.seconds,
-         .high = BK_MAX_TWIN_SECONDS},
+        {"seconds", "S", "of virtual time (10 past any stagger or event; paper: 181)",
+         .real = &work.seconds, .high = BK_MAX_TWIN_SECONDS},
         {"mode", "NAME", "classify, damage (by the repair model) or blueprint (classify)",
          .integer = &work.mode, .choices = bk_twin_mode_names},
         {"target", "SHAPE", "the intact shape, in a damage mode (SHAPE)",

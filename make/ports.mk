@@ -1,4 +1,5 @@
 # make check-qemu                   the core on Cortex-M3 and Xtensa: its bits, instructions and RAM
+# make check-esp32s2-sources        the ESP32-S2 port's CMake file lists what it must link
 # make check-esp32s2 IDF_PATH=...   type-check the ESP32-S2 port against ESP-IDF 5.5
 
 CORE := $(wildcard src/cell/*.c src/wire/*.c src/brick/*.c)
@@ -73,10 +74,17 @@ ESP_FOLDERS := newlib/platform_include $(addsuffix /include,$(ESP_PUBLIC)) json/
 	esp_wifi/include/local freertos/config/include/freertos \
 	freertos/FreeRTOS-Kernel/portable/xtensa/include/freertos
 
-.PHONY: check-esp32s2
+ESP_CHECK_COMPONENT = cmake -DSOURCES="$(ESP_SOURCES)" $1 -P ports/esp32s2/check/component.cmake
+
+.PHONY: check-esp32s2 check-esp32s2-sources
+check-esp32s2-sources:
+	@$(ESP_CHECK_COMPONENT)
+TEST_ALL += check-esp32s2-sources
+
 check-esp32s2:
 	@test -f "$(IDF_PATH)/Kconfig" || { echo "Set IDF_PATH to ESP-IDF 5.5, with its submodules."; exit 2; }
 	@scripts/install-packages esp32s2
+	@$(call ESP_CHECK_COMPONENT,-DIDF="$(IDF_PATH)")
 	@mkdir -p $(ESP_BUILD)
 	@/usr/bin/python3 ports/esp32s2/check/sdkconfig.py "$(IDF_PATH)" $(ESP_BUILD)/sdkconfig.h
 	@clang-22 --target=xtensa -fsyntax-only -std=gnu17 -D_GNU_SOURCE -DESP_PLATFORM \

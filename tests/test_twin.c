@@ -168,6 +168,58 @@ static void undetected_frames_show_in_a_replay_and_do_no_lasting_harm(void **sta
     assert_true(!report.matches && report.mismatch_count == table->count);
 }
 
+static void blur_that_spoils_pulses_is_never_left_to_frame_level(void **state) {
+    (void)state;
+    bk_shape *large = random_shape(1, BK_PULSE_LEVEL_BRICKS + 1);
+    const bk_twin_options blurred[] = {{.jitter_us = 30}, {.latency_us = 60}, {.drift_ppm = 1e5}};
+    for (int i = 0; i < BK_LENGTH(blurred); i++) {
+        bk_twin_options options = blurred[i];
+        bk_twin *twin = run(built_in, large, options, 0.11);
+        assert_true(bk_twin_describe(twin).frames_rejected > 0);
+        bk_twin_free(twin);
+        options.level = BK_LEVEL_FRAME;
+        assert_int_equal(bk_twin_create(built_in, large, &options, &twin, &test_error),
+                         BK_ERROR_ARGUMENT);
+    }
+    bk_twin *twin = run(built_in, large, rough(), 0);
+    assert_int_equal(bk_twin_describe(twin).level, BK_LEVEL_FRAME);
+    bk_twin_free(twin);
+    bk_shape_free(large);
+}
+
+// Stray headers and lost pulses split a frame into several trains, or leave none.
+static void a_frame_is_accepted_or_rejected_once(void **state) {
+    (void)state;
+    for (bk_link link = BK_LINK_FAST; link <= BK_LINK_PAPER; link++) {
+        bk_twin_options options = {.link = link, .bit_errors = 0.01, .slips = 0.1};
+        bk_twin *twin = run(link == BK_LINK_FAST ? built_in : paper, blob, options, 1);
+        bk_twin_report report = bk_twin_describe(twin);
+        assert_true(report.frames_rejected > 50);
+        assert_int_equal(report.frames_accepted + report.frames_rejected, report.frames_sent);
+        bk_twin_free(twin);
+    }
+}
+
+static void a_paper_model_of_fewer_classes_takes_the_engines_steps(void **state) {
+    (void)state;
+    enum { HIDDEN = 20, CLASSES = 3, CHANNELS = 1 + HIDDEN + CLASSES, CYCLES = 3 };
+    bk_model *small = random_model(2, HIDDEN, CLASSES, false);
+    bk_twin_options options = {.link = BK_LINK_PAPER, .log_bytes = LOG_BYTES};
+    bk_twin *twin = run(small, blob, options, 3 * CYCLES + 1);
+    bk_run *plain = NULL;
+    assert_ok(bk_run_create(small, blob, &(bk_run_options){0, 1}, &plain, &test_error));
+    bk_run_step(plain, CYCLES);
+    float states[BRICKS * CHANNELS];
+    bk_run_states(plain, states);
+    for (int at = 0; at < BRICKS * CHANNELS; at++) {
+        assert_near(core(twin, at / CHANNELS)->state.reals[at % CHANNELS], states[at], 1e-4);
+    }
+    bk_replay_report report = replay(twin, small);
+    assert_true(report.matches && report.updates == CYCLES * BRICKS);
+    bk_run_free(plain);
+    bk_model_free(small);
+}
+
 static void give_model(bk_twin *twin, int brick, bk_bytes image) {
     bk_time now;
     bk_brick *own = bk_twin_core(twin, brick, &now);
@@ -308,6 +360,9 @@ int main(void) {
         cmocka_unit_test(noise_and_blur_cost_the_frames_that_they_should),
         cmocka_unit_test(a_rough_run_replays_exactly_on_the_plain_rule),
         cmocka_unit_test(undetected_frames_show_in_a_replay_and_do_no_lasting_harm),
+        cmocka_unit_test(blur_that_spoils_pulses_is_never_left_to_frame_level),
+        cmocka_unit_test(a_frame_is_accepted_or_rejected_once),
+        cmocka_unit_test(a_paper_model_of_fewer_classes_takes_the_engines_steps),
         cmocka_unit_test(bricks_with_different_models_do_not_mix),
         cmocka_unit_test(a_pair_talks_on_for_two_hours),
         cmocka_unit_test(one_button_surveys_all_and_a_cut_line_hears_nobody),

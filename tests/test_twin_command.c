@@ -145,7 +145,7 @@ static void a_model_that_does_not_suit_the_link_is_refused(void **state) {
     bk_model *paper = random_model(1, 20, 7, false);
     assert_ok(bk_model_save(paper, path, &test_error));
     bk_model_free(paper);
-    assert_refuses(run_bricks("twin", shape, "--link", "paper"), 1, "float model of 28 channels");
+    assert_refuses(run_bricks("twin", shape, "--link", "paper"), 1, "float model of at most 28");
     assert_refuses(run_bricks("twin", shape, "--link", "fast", "--model", path), 1,
                    "use the paper's link");
     assert_contains(run_bricks("twin", shape, "--model", path, "--seconds", "4")->out,
@@ -156,6 +156,18 @@ static void a_model_that_does_not_suit_the_link_is_refused(void **state) {
                    1, "could pass the limit");
 }
 
+static void a_run_outlasts_its_stagger_and_schedule_or_says_that_it_does_not(void **state) {
+    (void)state;
+    const char *shape = row(), *late = scratch_text("late.txt", "30 remove 3 0 0");
+    const command_result *result = run_bricks("twin", shape, "--schedule", late, "--json");
+    assert_true(json_field(result, "seconds") == 40 && json_field(result, "bricks") == 3);
+    result = run_bricks("twin", shape, "--stagger", "100", "--json");
+    assert_true(json_field(result, "seconds") == 110 && json_field(result, "bricks") == 4);
+    result = run_bricks("twin", shape, "--stagger", "2", "--schedule", late, "--seconds", "1");
+    assert_contains(result->err, "ends before 1 of the schedule's 1 events");
+    assert_contains(result->err, "may never power up");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_leaves_files_that_the_other_commands_take),
@@ -164,6 +176,7 @@ int main(void) {
         cmocka_unit_test(schedules_read_the_same_however_they_were_saved),
         cmocka_unit_test(bad_schedules_name_the_line_and_the_cause),
         cmocka_unit_test(a_model_that_does_not_suit_the_link_is_refused),
+        cmocka_unit_test(a_run_outlasts_its_stagger_and_schedule_or_says_that_it_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

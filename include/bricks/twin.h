@@ -23,7 +23,7 @@ typedef struct bk_twin bk_twin;
 
 typedef enum { BK_LINK_FAST, BK_LINK_PAPER } bk_link;
 // At pulse level every edge goes through the receiver. Frame level skips that wherever the outcome
-// is certain, and leaves out jitter and latency.
+// is certain, and so is neither chosen nor allowed when jitter, latency or drift can spoil a pulse.
 typedef enum { BK_LEVEL_AUTO, BK_LEVEL_PULSE, BK_LEVEL_FRAME } bk_level;
 typedef enum { BK_TWIN_CLASSIFY, BK_TWIN_DAMAGE, BK_TWIN_BLUEPRINT } bk_twin_mode;
 
@@ -101,8 +101,8 @@ typedef struct {
     double settled_seconds; // no working brick has changed its guess since
     int64_t updates;
     int64_t frames_sent; // one for each line that a frame went out on to a neighbour
-    int64_t frames_accepted, frames_rejected;
-    int64_t frames_undetected; // accepted, though not what was sent
+    int64_t frames_accepted, frames_rejected; // of those that arrived, whole or in part
+    int64_t frames_undetected;                // accepted, though not what was sent
 } bk_twin_report;
 
 bk_twin_report bk_twin_describe(const bk_twin *twin);

@@ -40,8 +40,8 @@ static const char *check_rule(const bk_image_header *header) {
         return "a repair rule has 6 or 7 outputs";
     }
     if (header->kind == BK_IMAGE_FLOAT &&
-        (header->channels != BK_IMAGE_FLOAT_CHANNELS || header->sent != header->channels)) {
-        return "a float rule must send all of 28 channels, as the paper's link does";
+        (header->channels > BK_IMAGE_FLOAT_CHANNELS || header->sent != header->channels)) {
+        return "on the paper's link, a float rule has at most 28 channels and sends them all";
     }
     if (!(header->gain > 0 && header->gain <= FLT_MAX && header->leak >= 0 && header->leak <= 1) ||
         !within(header->integer_leak, 0, 1 << BK_LEAK_SHIFT)) {

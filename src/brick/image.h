@@ -16,7 +16,7 @@ enum {
     BK_IMAGE_MAX_WIDTH = 512,
     BK_IMAGE_MAX_UNITS = 2 * BK_IMAGE_MAX_WIDTH + BK_IMAGE_MAX_CHANNELS - 1,
     BK_IMAGE_MAX_SENT = 128,
-    BK_IMAGE_FLOAT_CHANNELS = 28, // a float rule has and sends exactly what the paper's frame holds
+    BK_IMAGE_FLOAT_CHANNELS = 28, // what the paper's frame holds; a smaller rule sends zeros after
     BK_IMAGE_MAX_TARGETS = 4096,
     BK_IMAGE_MAX_SIDE = 1024,
 };

@@ -20,6 +20,13 @@ bk_twin_options bk_twin_defaults(void) {
     return (bk_twin_options){.jitter_us = 2, .latency_us = 12};
 }
 
+// Whether jitter, latency and drift together can carry a width over to the next symbol.
+static bool blurs_widths(const bk_twin_options *options) {
+    double drift = 1e-6 * options->drift_ppm;
+    double blur_us = 2 * options->jitter_us + options->latency_us;
+    return blur_us * (1 + drift) + 2 * drift * BK_LONG_US >= BK_LONG_US - BK_LONG_FROM_US - 1;
+}
+
 static bk_status check_options(const bk_twin_options *options, bk_error *error) {
     const struct {
         const char *name;
@@ -47,6 +54,11 @@ static bk_status check_options(const bk_twin_options *options, bk_error *error) 
     if (options->mode != BK_TWIN_CLASSIFY && options->link != BK_LINK_FAST) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "the damage modes run on the fast link only");
     }
+    if (options->level == BK_LEVEL_FRAME && blurs_widths(options)) {
+        return BK_FAIL(error, BK_ERROR_ARGUMENT,
+                       "this much jitter, latency and drift spoils pulses, which frame level would "
+                       "not show; use pulse level");
+    }
     return bk_run_options_check(&(bk_run_options){.faults = options->faults}, error);
 }
 
@@ -68,11 +80,13 @@ static bk_status put_model(bk_store *store, const bk_model *model, bk_task task,
                            bk_error *error) {
     BK_TRY(bk_model_expect(model, task, error));
     if (link == BK_LINK_PAPER &&
-        (!model->parameters || model->rule.channels != BK_IMAGE_FLOAT_CHANNELS)) {
-        return BK_FAIL(error, BK_ERROR_INPUT,
-                       "%s: the paper's link carries only a float model of %d channels, such as "
-                       "the authors' weights or one trained with --recipe paper",
-                       model->source, BK_IMAGE_FLOAT_CHANNELS);
+        (!model->parameters || model->rule.channels > BK_IMAGE_FLOAT_CHANNELS)) {
+        return BK_FAIL(
+            error, BK_ERROR_INPUT,
+            "%s: the paper's link needs a float model of at most %d channels (1 + hidden "
+            "+ classes), such as the authors' weights; this is %s model of %d",
+            model->source, BK_IMAGE_FLOAT_CHANNELS, model->parameters ? "a float" : "an integer",
+            model->rule.channels);
     }
     if (link == BK_LINK_FAST && model->rule.leak == 0) {
         return BK_FAIL(error, BK_ERROR_INPUT,
@@ -248,7 +262,8 @@ static bk_status set_up(bk_twin *twin, const bk_model *classifier, const bk_shap
     int count = twin->shape->count;
     twin->options = *options;
     if (options->level == BK_LEVEL_AUTO) {
-        twin->options.level = count <= BK_PULSE_LEVEL_BRICKS ? BK_LEVEL_PULSE : BK_LEVEL_FRAME;
+        bool by_pulse = count <= BK_PULSE_LEVEL_BRICKS || blurs_widths(options);
+        twin->options.level = by_pulse ? BK_LEVEL_PULSE : BK_LEVEL_FRAME;
     }
     twin->noise_key = bk_random_key(options->seed, NOISE_STREAM);
     twin->log_of_clean = log1p(-options->bit_errors - options->slips);

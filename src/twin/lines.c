@@ -63,9 +63,7 @@ static void hear(const passage *way, const bk_frame *frame) {
     uint32_t accepted = node->core.frames_accepted;
     bk_activity activity = node->core.activity;
     bk_brick_hear(&node->core, way->face, frame, bk_node_clock(node, twin->now));
-    if (node->core.frames_accepted == accepted) {
-        twin->counts.frames_rejected++;
-    } else {
+    if (node->core.frames_accepted != accepted) {
         const bk_frame *sent = &way->sender->sending.frame;
         twin->counts.frames_accepted++;
         twin->counts.frames_undetected +=
@@ -112,8 +110,9 @@ static inline __attribute__((always_inline)) void edge(const passage *way, pin *
     }
 }
 
-// Sends the pulses that begin from `since` until now through the listener's receiver.
-static void pass_pulses(passage *way, double since) {
+// Sends the pulses that begin from `since` until now through the listener's receiver. False if
+// there are none.
+static bool pass_pulses(passage *way, double since) {
     const bk_twin *twin = way->twin;
     const bk_node *sender = way->sender, *listener = &twin->nodes[way->listener];
     if (!way->train->count) {
@@ -149,6 +148,7 @@ static void pass_pulses(passage *way, double since) {
     if (last) {
         take_train(way, in.receiver.link, last);
     }
+    return in.last_seen > 0;
 }
 
 static void pass(bk_twin *twin, int brick, int face, bk_train *train, bool heard) {
@@ -176,13 +176,17 @@ static void pass(bk_twin *twin, int brick, int face, bk_train *train, bool heard
     bool plain = twin->options.level == BK_LEVEL_FRAME && !line->probe &&
                  since <= sender->sending.start && twin->now >= sender->sending.end &&
                  link == listener->core.link;
+    int64_t accepted = twin->counts.frames_accepted;
+    bool arrived = true;
     if (plain && !way.mishaps) {
         hear(&way, &sender->sending.frame);
     } else if (plain && link == BK_WIRE_FAST && way.mishaps <= SURELY_REJECTED && !way.slips) {
         hear(&way, &(bk_frame){0});
     } else {
-        pass_pulses(&way, since);
+        arrived = pass_pulses(&way, since);
     }
+    // Once, however many pieces the receiver made of it.
+    twin->counts.frames_rejected += heard && arrived && twin->counts.frames_accepted == accepted;
 }
 
 // In a large twin, waiting for each neighbour's memory in turn takes longer than all the rest.

@@ -59,8 +59,11 @@ static void transmit(output to, const rmt_symbol_word_t *symbols, size_t count) 
 
 void outputs_send(const bk_train *train) {
     static rmt_symbol_word_t symbols[BK_MAX_PULSES];
-    // This drops a train that is still going out.
-    ESP_ERROR_CHECK(rmt_disable(faces.channel));
+    // This drops a train that is still going out. The driver looks for an idle channel and then for
+    // a busy one, so it refuses if the train ends in between.
+    if (rmt_disable(faces.channel) != ESP_OK) {
+        ESP_ERROR_CHECK(rmt_disable(faces.channel));
+    }
     ESP_ERROR_CHECK(rmt_encoder_reset(faces.encoder));
     ESP_ERROR_CHECK(rmt_enable(faces.channel));
     for (int i = 0; i < train->count; i++) {
