@@ -1,5 +1,6 @@
 # make python         the Python package, in build/python: put that on PYTHONPATH, or pip install it
 # make check-python   its tests
+# make bench-python   what its calls add to the time in C
 
 PYTHON ?= /usr/bin/python3
 PYTHON_SOURCES := $(wildcard python/bricks/*.py) python/bricks/py.typed
@@ -9,7 +10,7 @@ PYTHON_HEADERS := eval generate load repair train
 PYTHON_FILES := $(wildcard python/*.py python/*/*.py examples/*.py bench/*.py ports/*/*/*.py)
 WITH_BRICKS = PYTHONPATH=$(BUILD)/python PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
-.PHONY: python python-package check-python lint-python
+.PHONY: python python-package check-python bench-python lint-python
 python:
 	@scripts/install-packages build python
 	+@$(IN_PARALLEL) python-package
@@ -38,6 +39,9 @@ $(BUILD)/python/bricks/_declarations.py: python/declare.py $(PUBLIC_HEADERS)
 TEST_ALL += check-python
 check-python: python-package $(BUILD)/bricks
 	@BRICKS=$(BUILD)/bricks $(WITH_BRICKS) -m pytest -q --tb=short -p no:cacheprovider python/tests
+
+bench-python: python-package
+	@$(WITH_BRICKS) bench/binding.py
 
 LINT += lint-python
 lint-python:
