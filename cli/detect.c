@@ -61,7 +61,7 @@ static void print_asks(const bk_repair_view *now) {
 static void print_json(const cli_repair *job, const bk_detection *result) {
     json_t *per_class = json_object();
     for (int label = 0; label < bk_dataset_class_count(job->targets); label++) {
-        if (result->per_class[label].shapes) {
+        if (result->per_class[label].scored > 0) {
             json_object_set_new(per_class, bk_dataset_class_name(job->targets, label),
                                 json_real(result->per_class[label].f1));
         }
@@ -111,9 +111,12 @@ static void print_summary(const cli_repair *job, const bk_detection *result) {
     printf("%s", classes > 1 ? "\n  shapes      F1  bricks right   quiet  class\n" : "");
     for (int label = 0; classes > 1 && label < classes; label++) {
         const bk_detect_score *own = &result->per_class[label];
-        if (own->shapes) {
+        const char *name = bk_dataset_class_name(job->targets, label);
+        if (own->scored > 0) {
             printf("  %6d  %6.4f  %12.4f  %6.4f  %s\n", own->shapes, own->f1, own->brick_accuracy,
-                   own->quiet, bk_dataset_class_name(job->targets, label));
+                   own->quiet, name);
+        } else if (own->shapes) {
+            printf("  %6d  %6s  %12s  %6.4f  %s\n", own->shapes, "-", "-", own->quiet, name);
         }
     }
     if (is_one_run(job)) {
@@ -155,7 +158,7 @@ int cli_detect(int argc, char **argv) {
         .most = 1,
         .about = "Cuts lesions in target shapes, and scores how well the bricks point at their\n"
                  "missing neighbours. DATA is one shape or a set. Without it, the targets are the\n"
-                 "model's own, which --class and --index choose among.",
+                 "model's own. --class and --index choose among them.",
         .example =
             "bricks detect chair.vox --method blueprint --damaged broken.vox --picture d.png",
         .options = options,

@@ -1,8 +1,8 @@
 #include "commands.h"
 
-#include "input.h"
 #include "os/fail.h"
 #include "run_options.h"
+#include "targets.h"
 #include <bricks/experiment.h>
 #include <strings.h>
 
@@ -18,7 +18,7 @@ typedef struct {
     int count;
     const char *paths[BK_MAX_REPAIR_MODELS]; // NULL for the built-in model
     bk_model *models[BK_MAX_REPAIR_MODELS];
-    bk_dataset *data;
+    cli_targets shapes;
     json_t *results; // a name for each list of scores, in the order found
 } job;
 
@@ -75,21 +75,40 @@ static bk_status load_models(job *work, bk_error *error) {
     return BK_OK;
 }
 
+static bk_status load_shapes(job *work, bk_error *error) {
+    const char *path = work->call.count > 1 ? work->call.arguments[1] : NULL;
+    cli_targets *shapes = &work->shapes;
+    if (is_repair(work) && (path || work->input.load.class_name)) {
+        return cli_targets_load(shapes, &work->call, work->input, path, work->models[0],
+                                CLI_EVERY_TARGET, error);
+    }
+    if (path) {
+        int side = bk_model_describe(work->models[0]).shape_side;
+        BK_TRY(cli_load_data(&work->call, &work->input, path, side, &shapes->loaded, error));
+        shapes->data = shapes->loaded;
+    }
+    return BK_OK;
+}
+
+static void refuse_idle_options(const job *work) {
+    bk_experiment_options usual = bk_experiment_defaults();
+    if (is_repair(work) && work->options.generated != usual.generated) {
+        cli_misuse(&work->call,
+                   "a repair experiment takes DATA or a model's targets, not --generate");
+    }
+    if (work->which == BK_EXPERIMENT_RECOVERY && work->run.eval.steps != usual.eval.steps) {
+        cli_misuse(&work->call, "recovery takes no --steps: the bricks decide when it ends");
+    }
+}
+
 static bk_status experiment(job *work, bk_error *error) {
     cli_run_take(&work->run, &work->call);
+    refuse_idle_options(work);
     BK_TRY(load_models(work, error));
-    if (work->call.count > 1) {
-        int side = work->count ? bk_model_describe(work->models[0]).shape_side : 0;
-        if (is_repair(work)) {
-            side = work->count ? BK_MESH_SIDE : 0;
-            work->input.load.unlabelled = "shape";
-        }
-        BK_TRY(cli_load_data(&work->call, &work->input, work->call.arguments[1], side, &work->data,
-                             error));
-    }
+    BK_TRY(load_shapes(work, error));
     bk_experiment_options *options = &work->options;
     work->run.eval.trials = options->eval.trials;
-    options->data = work->data;
+    options->data = work->shapes.data;
     options->eval = work->run.eval;
     options->progress = show_progress;
     options->finding = keep_finding;
@@ -170,7 +189,7 @@ int cli_experiment(int argc, char **argv) {
             "  damage     finding lesions, by each repair model and by the blueprint method\n"
             "  recovery   regrowing from a seed, likewise\n"
             "Without DATA, the last two take the first model's targets. With DATA and no model,\n"
-            "they show the blueprint method alone.",
+            "they show the blueprint method alone. For them, --class keeps one class.",
         .example = "bricks experiment all shapes.npz --versus mine.safetensors -o report",
         .options = options,
     };
@@ -186,7 +205,7 @@ int cli_experiment(int argc, char **argv) {
         print_summary(&work, summarise(&work));
     }
     json_decref(work.results);
-    bk_dataset_free(work.data);
+    cli_targets_free(&work.shapes);
     for (int i = 0; i < work.count; i++) {
         bk_model_free(work.models[i]);
     }

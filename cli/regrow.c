@@ -37,8 +37,8 @@ static void print_summary(const cli_repair *job, const bk_regrowth *result) {
     int runs = all->shapes * job->repair.trials;
     cli_repair_describe(job);
     if (runs == 1) {
-        printf("IoU %.4f: %d bricks stand, with %.0f missing and %.0f extra.\n", all->iou,
-               bk_shape_count(result->outcomes.views->shape), all->missing_bricks,
+        printf("IoU %.4f, with %.0f of %d bricks missing and %.0f extra.\n", all->iou,
+               all->missing_bricks, bk_shape_count(bk_dataset_shape(job->targets, 0)),
                all->extra_bricks);
     } else {
         printf("IoU %.4f, with %.1f%% of the bricks missing and %.1f%% extra; %.0f of %d runs end "
@@ -68,7 +68,8 @@ static void print_summary(const cli_repair *job, const bk_regrowth *result) {
                    own->extra, bk_dataset_class_name(job->targets, label));
         }
     }
-    printf("\n%.0f rounds of growth and %.0f steps%s; %.2f s\n", all->growths, all->steps,
+    printf("\n%.0f round%s of growth and %.0f steps%s; %.2f s\n", all->growths,
+           all->growths > 0.5 && all->growths < 1.5 ? "" : "s", all->steps,
            runs == 1 ? "" : " on average", result->seconds);
 }
 
@@ -93,7 +94,7 @@ int cli_regrow(int argc, char **argv) {
         .most = 1,
         .about = "Starts from a few bricks of each target, adds one wherever a brick asks for it,\n"
                  "and scores what stands when none does. DATA is one shape or a set. Without it,\n"
-                 "the targets are the model's own, which --class and --index choose among.",
+                 "the targets are the model's own. --class and --index choose among them.",
         .example = "bricks regrow --class chair --index 0 --picture chair.gif",
         .options = job.options,
     };

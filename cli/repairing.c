@@ -3,12 +3,11 @@
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
+#include "repair/align.h"
 #include "run_options.h"
-#include "shape/shape.h"
 #include <bricks/render.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LEARNED, BLUEPRINT, NOT_GIVEN = -1 };
 static const char *const methods[] = {"learned", "blueprint", NULL};
@@ -21,7 +20,7 @@ void cli_repair_init(cli_repair *job, bk_repair_options defaults) {
     *job = (cli_repair){
         .repair = defaults,
         .lesion = NOT_GIVEN,
-        .index = NOT_GIVEN,
+        .index = CLI_EVERY_TARGET,
         .keep = NOT_GIVEN,
         .options =
             {
@@ -68,7 +67,11 @@ void cli_repair_init(cli_repair *job, bk_repair_options defaults) {
     };
     cli_input_init(&job->input);
     job->input.load.split = BK_SPLIT_TEST;
-    job->input.load.unlabelled = "shape";
+    for (cli_option *option = job->input.data_options; option->name || option->group; option++) {
+        if (option->text == &job->input.load.class_name) {
+            option->help = "take only this class, or give it to shapes without labels";
+        }
+    }
 }
 
 static void read_centre(cli_repair *job, const cli_call *call) {
@@ -110,51 +113,15 @@ static void choose_damage(cli_repair *job, const cli_call *call) {
     }
 }
 
-// Narrows the targets to a class of the model's own, and then to one of them.
-static bk_status choose_targets(cli_repair *job, const char *class_name, bk_error *error) {
-    const bk_dataset *all = job->targets;
-    BK_TRY(bk_dataset_create(bk_dataset_source(all), &job->chosen, error));
-    job->targets = job->chosen;
-    int count = 0;
-    for (int i = 0; i < bk_dataset_count(all); i++) {
-        const char *name = bk_dataset_class_name(all, bk_dataset_label(all, i));
-        if (class_name && strcasecmp(name, class_name) != 0) {
-            continue;
-        }
-        if (count++ == job->index || job->index == NOT_GIVEN) {
-            const bk_shape *own = bk_dataset_shape(all, i);
-            bk_shape *copy;
-            int label;
-            BK_TRY(bk_dataset_add_class(job->chosen, name, &label, error));
-            BK_TRY(bk_shape_in_grid(own->points, own->count, own->grid, &copy, error));
-            BK_TRY(bk_dataset_add(job->chosen, copy, label, error));
-        }
-    }
-    if (!count) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "%s: has no target of the class \"%s\"",
-                       bk_dataset_source(all), class_name);
-    }
-    if (job->index >= count) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "%s: --index is 0 to %d here, not %d",
-                       bk_dataset_source(all), count - 1, job->index);
-    }
-    return BK_OK;
-}
-
 static bk_status load_targets(cli_repair *job, const cli_call *call, bk_error *error) {
     if (job->method == LEARNED || !call->count) {
         BK_TRY(cli_load_repair_model(job->model_path, &job->owner, error));
         job->model = job->method == LEARNED ? job->owner : NULL;
-        job->targets = bk_model_targets(job->owner);
     }
-    if (call->count) {
-        // Files are fitted as training fits them, and a blueprint takes any size.
-        int side = job->model ? BK_MESH_SIDE : 0;
-        BK_TRY(cli_load_data(call, &job->input, call->arguments[0], side, &job->loaded, error));
-        job->targets = job->loaded;
-    }
-    const char *class_name = call->count ? NULL : job->input.load.class_name;
-    return class_name || job->index != NOT_GIVEN ? choose_targets(job, class_name, error) : BK_OK;
+    const char *path = call->count ? call->arguments[0] : NULL;
+    BK_TRY(cli_targets_load(&job->set, call, job->input, path, job->owner, job->index, error));
+    job->targets = job->set.data;
+    return BK_OK;
 }
 
 // Fitting would mend a damaged shape, or scale it unlike its target, so voxels stay as they are.
@@ -168,6 +135,14 @@ static bk_status load_damaged(cli_repair *job, bk_error *error) {
     plain.load.fit = BK_FIT_AUTOMATIC;
     BK_TRY(cli_load_shape(&plain, job->damaged_path, 0, &job->damaged, error));
     job->repair.damage.shape = job->damaged;
+    int shared, count = bk_shape_count(job->damaged);
+    BK_TRY(bk_shape_align(job->damaged, bk_dataset_shape(job->targets, 0), (int32_t[3]){0}, &shared,
+                          error));
+    if (shared < count) {
+        cli_note("%s: at best, the target has no place for %d of its %d bricks; look for strays, "
+                 "or another scale or heading",
+                 job->damaged_path, count - shared, count);
+    }
     return BK_OK;
 }
 
@@ -193,8 +168,7 @@ bk_status cli_repair_begin(cli_repair *job, const cli_call *call, bk_error *erro
 
 void cli_repair_end(cli_repair *job) {
     bk_shape_free(job->damaged);
-    bk_dataset_free(job->chosen);
-    bk_dataset_free(job->loaded);
+    cli_targets_free(&job->set);
     bk_model_free(job->owner);
 }
 
@@ -204,7 +178,7 @@ void cli_repair_describe(const cli_repair *job) {
         "intact",        "as you damaged it"};
     int count = bk_dataset_count(job->targets);
     printf("The %s method on %d target%s%s, %s", methods[job->method], count, count == 1 ? "" : "s",
-           job->loaded       ? ""
+           job->set.loaded   ? ""
            : job->model_path ? " of the model"
                              : " of the built-in gallery",
            damages[job->repair.damage.kind]);

@@ -2,7 +2,7 @@
 #ifndef BK_CLI_REPAIRING_H
 #define BK_CLI_REPAIRING_H
 
-#include "input.h"
+#include "targets.h"
 #include <bricks/repair.h>
 
 // Splice the list into a command's options: {.group = job.options}. It points into the struct, so
@@ -19,7 +19,7 @@ typedef struct {
     bk_point centre;
     bk_model *owner;       // of the rule, or only of the targets
     const bk_model *model; // NULL for the blueprint method
-    bk_dataset *loaded, *chosen;
+    cli_targets set;
     const bk_dataset *targets;
     bk_shape *damaged;
 } cli_repair;

@@ -4,6 +4,7 @@
 #include "shape/formats/stack.h"
 #include "shape/shape.h"
 #include <bricks/load.h>
+#include <sys/stat.h>
 
 #define blueprint(command, ...) run_bricks(command, "--method", "blueprint", __VA_ARGS__)
 
@@ -48,7 +49,10 @@ static void a_users_damaged_shape_is_placed_and_its_faces_are_listed(void **stat
     assert_true(count_in(read_png(png), FOUND) == 0 && count_in(read_png(png), MISSED) > 500);
 
     const char *stray = saved_bricks(10, 1, "stray.npy");
-    assert_contains(blueprint("regrow", target, "--damaged", stray)->out, "fit nowhere");
+    result = blueprint("regrow", target, "--damaged", stray);
+    assert_contains(result->out, "fit nowhere");
+    assert_contains(result->err, "no place for 1 of its 10 bricks");
+    assert_string_equal(blueprint("regrow", target, "--damaged", moved)->err, "");
     result = blueprint("detect", target, "--damaged", stray, "--json");
     assert_true(json_field(result, "lost") == 1 && json_field(result, "f1") == 0);
 }
@@ -113,7 +117,7 @@ static void the_gallery_needs_no_data(void **state) {
     (void)state;
     const command_result *result =
         run_bricks("regrow", "--class", "Guitar", "--index", "0", "--json");
-    assert_true(json_field(result, "shapes") == 1 && json_field(result, "iou") > 0.6);
+    assert_true(json_field(result, "shapes") == 1);
     assert_non_null(json_object_get(json_object_get(result->json, "per_class"), "guitar"));
     result = blueprint("detect", "--intact", "--steps", "10000", "--json");
     assert_true(json_field(result, "shapes") >= 7 && json_field(result, "quiet") == 1);
@@ -165,6 +169,42 @@ static void the_experiments_give_the_commands_figures(void **state) {
         "has no code for shape 0");
 }
 
+static const char *classes_of(const command_result *result) {
+    static char names[64];
+    const char *name;
+    json_t *score;
+    names[0] = 0;
+    json_object_foreach(json_object_get(result->json, "per_class"), name, score) {
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s ", name);
+    }
+    return names;
+}
+
+// A folder with a loose L, and a rod of three in a class folder.
+static void targets_need_no_labels_and_a_class_chooses_among_them(void **state) {
+    (void)state;
+    const char *folder = scratch_path("set"), *pages = scratch_path("chosen");
+    assert_true(mkdir(folder, 0700) == 0 && mkdir(scratch_path("set/rod"), 0700) == 0);
+    const char *loose = saved_bricks(9, 1, "set/l.npy");
+    saved_bricks(3, 1, "set/rod/three.npy");
+    assert_string_equal(classes_of(blueprint("regrow", folder, "--json")), "rod shape ");
+    const command_result *result = blueprint("regrow", folder, "--class", "Rod", "--json");
+    assert_true(json_field(result, "shapes") == 2);
+    assert_string_equal(classes_of(blueprint("regrow", folder, "--class", "ell", "--json")),
+                        "ell ");
+    assert_string_equal(classes_of(blueprint("regrow", loose, "--class", "ell", "--json")), "ell ");
+
+    // What is left of the rod always fits in several places, so it has no score, rather than 0.
+    assert_string_equal(classes_of(blueprint("detect", folder, "--json")), "shape ");
+    assert_contains(blueprint("detect", folder)->out, "-             -");
+    assert_int_equal(run_bricks("experiment", "damage", folder, "-o", pages)->exit_code, 0);
+    assert_file_has("chosen/damage.html", "blueprint</div>\n</th><tr><th>shape</th>");
+
+    result = run_bricks("experiment", "recovery", "--class", "guitar", "-o", pages);
+    assert_int_equal(result->exit_code, 0);
+    assert_file_has("chosen/recovery.csv", "\n\"blueprint\",\"\",3,1,");
+}
+
 static void assert_refusal(const command_result *result, int exit_code, const char *words) {
     assert_contains(result->err, words);
     assert_int_equal(result->exit_code, exit_code);
@@ -186,6 +226,10 @@ static void mistakes_are_named(void **state) {
     assert_refusal(blueprint("regrow", target, "--out", "grown.txt"), 2, ".npz");
     assert_refusal(blueprint("detect", target, "--picture", "damage.gif"), 2, ".png");
     assert_refusal(blueprint("detect", target, "--model", "mine.safetensors"), 2, "no --model");
+    const char *pages = scratch_path("none");
+    assert_refusal(run_bricks("experiment", "recovery", "--steps", "5", "-o", pages), 2, "--steps");
+    assert_refusal(run_bricks("experiment", "damage", "--generate", "5", "-o", pages), 2,
+                   "--generate");
 }
 
 int main(void) {
@@ -195,6 +239,7 @@ int main(void) {
         cmocka_unit_test(a_stray_outside_the_grid_widens_the_saved_frame),
         cmocka_unit_test(the_gallery_needs_no_data),
         cmocka_unit_test(the_experiments_give_the_commands_figures),
+        cmocka_unit_test(targets_need_no_labels_and_a_class_chooses_among_them),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

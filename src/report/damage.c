@@ -14,13 +14,13 @@ static const struct {
     {BK_DAMAGE_NONE, "none", "Intact shapes"},
 };
 
-enum { F1, PRECISION, RECALL, F1_ALL, RIGHT, BASELINE, STEPS, QUIET, MEASURES };
+enum { F1, PRECISION, RECALL, F1_ALL, RIGHT, BASELINE, STEPS, QUIET, SCORED, MEASURES };
 
 static double measure(const bk_detect_score *score, int which) {
     return (double[]){
         score->f1,     score->precision,      score->recall,
         score->f1_all, score->brick_accuracy, score->always_intact_accuracy,
-        score->steps,  score->quiet,
+        score->steps,  score->quiet,          score->scored,
     }[which];
 }
 
@@ -60,7 +60,7 @@ static void show_scores(bk_contest *contest, const bk_detection *results, const 
     bk_page_markup(&contest->page, "</table>\n");
     bk_contest_table(contest, "F1 by class");
     for (int label = 0; label < bk_dataset_class_count(contest->targets); label++) {
-        if (results->per_class[label].shapes) {
+        if (results->per_class[label].scored > 0) {
             show_row(contest, results, bk_dataset_class_name(contest->targets, label), label, F1,
                      NULL);
         }
@@ -144,13 +144,14 @@ bk_status bk_contest_damage(bk_contest *contest) {
                  "Every method meets the same lesions, %d of each kind in each target. A model is "
                  "read at step %d, and the blueprint once it has settled. F1 is over damaged "
                  "faces. A loose piece that fits the target in several places cannot know where it "
-                 "is, and counts only where a row says so. The paper's rule names one face a "
+                 "is, and counts only where a row says so; a class with only such pieces has no "
+                 "F1. The paper's rule names one face a "
                  "brick, and is right when that label is. Each picture shows a target's first "
                  "lesion from above and from below.",
                  eval->trials, eval->steps);
     bk_table table = bk_table_open(&contest->page, "damage.csv",
                                    "method,damage,class,shapes,f1,precision,recall,f1_all,"
-                                   "brick_accuracy,always_intact_accuracy,steps,quiet");
+                                   "brick_accuracy,always_intact_accuracy,steps,quiet,scored");
     bk_status status = BK_OK;
     for (int damage = 0; damage < BK_LENGTH(damages) && status == BK_OK; damage++) {
         bk_detection results[BK_MAX_METHODS] = {0};

@@ -97,8 +97,8 @@ static bk_status show_strip(bk_contest *contest, int target, int method, const b
     }
     bk_page_markup(&contest->page, "<figure style='width:38em;max-width:100%%'>");
     bk_page_image(&contest->page, panel.canvas, 0.55, "a regrowth, from its seed to its end");
-    bk_page_text(&contest->page, "figcaption", "%s, in %d rounds", contest->names[method],
-                 end->growths);
+    bk_page_text(&contest->page, "figcaption", "%s, in %d round%s", contest->names[method],
+                 end->growths, end->growths == 1 ? "" : "s");
     bk_page_markup(&contest->page, "</figure>\n");
     return status;
 }
@@ -161,7 +161,8 @@ bk_status bk_contest_recovery(bk_contest *contest) {
     if (status == BK_OK) {
         bk_page_text(&contest->page, "p",
                      "Each target starts as a seed of %g%% of its bricks, and a brick is added "
-                     "wherever one asks, until none does or there are over %d times too many. IoU "
+                     "wherever one asks, until none does or there are over %d times as many as in "
+                     "the target. IoU "
                      "is intersection over union with the target, for the blueprint after the best "
                      "shift. Missing and extra bricks are shares of the target's size.",
                      100 * options.damage.keep, BK_OVERGROWTH);

@@ -91,9 +91,10 @@ static bk_status list_file(survey *state, const FTSENT *entry, bk_error *error) 
         state->companions++;
         return BK_OK;
     }
-    const char *name = options->class_name ? options->class_name
-                       : named             ? bk_folder_class(named->fts_name)
-                                           : "";
+    const char *name = options->class_name   ? options->class_name
+                       : named               ? bk_folder_class(named->fts_name)
+                       : options->unlabelled ? options->unlabelled
+                                             : "";
     // ShapeNet calls every copy of a model "model...". Other files are models of their own.
     model = strncmp(entry->fts_name, "model", 5) == 0 ? model : NULL;
     return append(state->listing, entry->fts_path, name, model ? model->fts_pathlen : 0,
