@@ -1,6 +1,8 @@
 // fleet provision
 #include "fleet_driver.h"
 
+#include "brick/command_text.h"
+#include "fleet/address.h"
 #include <string.h>
 
 #define PLAIN_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
@@ -17,6 +19,20 @@ static void report(const cli_call *call, const bk_fleet_provision_options *setti
            "  esptool.py --chip esp32s2 write_flash %#x %s\n",
            settings->password_file ? " and the password" : "", BK_PROVISION_OFFSET,
            needs_quotes ? "FILE" : output);
+}
+
+// Mending either mistake takes a cable to every brick.
+static void warn_of_collector(const char *collector) {
+    char address[BK_HOST_PORT_ROOM];
+    if (!collector) {
+        cli_note("Without --collector, these bricks will neither check in nor post their runs.");
+    } else if (bk_address_read(collector, BK_COLLECTOR_PORT, address, NULL) == BK_OK &&
+               (bk_after_word(address, "127.") || bk_after_word(address, "localhost:") ||
+                bk_after_word(address, "[::1]") || bk_after_word(address, "0.0.0.0"))) {
+        cli_note("Real bricks cannot reach %s. Give --collector this machine's address on their "
+                 "network.",
+                 address);
+    }
 }
 
 int cli_fleet_provision(int argc, char **argv) {
@@ -55,6 +71,7 @@ int cli_fleet_provision(int argc, char **argv) {
     settings.model = model;
     status = status ? status : bk_fleet_provision(&settings, output, &error);
     if (status == BK_OK) {
+        warn_of_collector(outfit.collector);
         report(&call, &settings, output);
     }
     bk_model_free(model);

@@ -103,6 +103,22 @@ static void other_files_are_refused_and_left_alone(void **state) {
     assert_int_not_equal(access(scratch_path("absent.db"), F_OK), 0);
 }
 
+// Only then can it be read on a full or read-only disk.
+static void the_last_writer_leaves_a_plain_file(void **state) {
+    (void)state;
+    const char *path = scratch_path("plain.db");
+    bk_runs *writers[2];
+    for (int i = 0; i < 2; i++) {
+        assert_ok(bk_runs_open(path, true, &writers[i], &test_error));
+    }
+    for (int i = 0; i < 2; i++) {
+        bk_runs_close(writers[i]);
+        char *mode = execute(path, "PRAGMA journal_mode");
+        assert_string_equal(mode, i ? "delete" : "wal");
+        free(mode);
+    }
+}
+
 static void a_bad_log_adds_nothing(void **state) {
     (void)state;
     static const char *const logs[][2] = {
@@ -110,6 +126,7 @@ static void a_bad_log_adds_nothing(void **state) {
         {"[{\"macId\":7,\"state_guesses\":[1]},{\"macId\":8}]", "bad.json: post 2 lacks"},
         {"[{\"macId\":7,\"state_guesses\":[1]},\"text\"]", "bad.json: post 2 lacks"},
         {"{\"macId\":7,\"state_guesses\":[1]}", "bad.json: is not a run log"},
+        {"{\"macId\":7}\n{\"macId\":8}\n", "mongoexport --jsonArray"},
         {"[]", "bad.json: is not a run log"},
     };
     bk_runs *runs;
@@ -218,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_keeps_opening_and_is_what_is_written),
         cmocka_unit_test(other_files_are_refused_and_left_alone),
+        cmocka_unit_test(the_last_writer_leaves_a_plain_file),
         cmocka_unit_test(a_bad_log_adds_nothing),
         cmocka_unit_test(json_comes_back_with_every_field),
         cmocka_unit_test(arrays_are_padded_to_the_longest_post),

@@ -221,6 +221,7 @@ static void test_provision(void **state) {
         provision(image, "--password-file", password, "--collector", "http://Lab.test/");
     must(result);
     assert_null(strstr(result->out, "sesame"));
+    assert_null(strstr(result->err, "--collector"));
     assert_private(image);
 
     bk_bytes bytes;
@@ -243,6 +244,8 @@ static void test_provision(void **state) {
     assert_int_equal(provision(image, "--json")->exit_code, 2);
     assert_contains(provision(image, "--password-file", scratch_text("a.txt", "short\n"))->err,
                     "a.txt: a Wi-Fi password has 8");
+    assert_contains(provision(image, "--open")->err, "neither check in nor post");
+    assert_contains(provision(image, "--open", "--collector", "127.0.0.1")->err, "cannot reach");
     assert_contains(provision(KEY, "--open")->err, "would replace this key");
 }
 

@@ -139,10 +139,13 @@ static void both_ends_of_a_bad_line_are_named(void **state) {
         bool bridge = found.faults[0].problem == BK_PROBLEM_DETACHED;
         assert_int_equal(found.fault_count, bridge ? 1 : 2);
         bridges += bridge;
-        check(7, shape); // which says where the loose piece lies
-        assert_fault(BK_PROBLEM_DEAD_LINE, brick, face);
-        assert_fault(BK_PROBLEM_DEAD_LINE, other, bk_face_opposite(face));
-        assert_int_equal(found.fault_count, 2);
+        // The shape says where a loose piece lies, and so does a round from before the line died.
+        for (int way = 0; way < 2; way++) {
+            check(way ? 7 : 6, way ? shape : NULL);
+            assert_fault(BK_PROBLEM_DEAD_LINE, brick, face);
+            assert_fault(BK_PROBLEM_DEAD_LINE, other, bk_face_opposite(face));
+            assert_int_equal(found.fault_count, 2);
+        }
     }
     assert_in_range(bridges, 1, TRIALS - 1);
 }
@@ -158,6 +161,9 @@ static void an_absent_brick_is_found_heard_or_not(void **state) {
             int64_t *heard = &rows[i / BK_FACES].heard[i % BK_FACES];
             *heard = *heard == sound[brick].id ? 0 : *heard;
         }
+        check(4, NULL); // it lost power during the survey
+        assert_fault(BK_PROBLEM_ABSENT, brick, BK_NO_FACE);
+        assert_int_equal(found.fault_count, 1);
         check(7, NULL);
         const bk_fault *last = &found.faults[found.fault_count - 1];
         assert_true(last->problem == BK_PROBLEM_ABSENT && last->count == 1 && !last->brick);
@@ -184,6 +190,33 @@ static void deleted_rows_are_an_absent_brick_but_a_cut_file_is_refused(void **st
     bk_wiring_free(&found);
     assert_fails(bk_wiring_check(scratch_text("cut.csv", kept->out), shape, &found, &test_error),
                  "cut.csv: is cut off");
+}
+
+static void check_edited(const char *script, int faulty) {
+    const command_result *edited =
+        run_command((const char *[]){"sh", "-c", script, write_survey(faulty), NULL});
+    bk_wiring_free(&found);
+    assert_ok(bk_wiring_check(scratch_text("edited.csv", edited->out), shape, &found, &test_error));
+}
+
+static void rows_may_be_sorted_and_surveys_appended(void **state) {
+    (void)state;
+    assemble(6);
+    int face, brick = pick_line(&face);
+    rows[brick].heard[face] = 0;
+    static const char *const orders[] = {"sort -t, -k3,3 \"$0\"", "sort -r -t, -k60,60 \"$0\"",
+                                         "cat \"$0\" \"$0\""};
+    for (size_t i = 0; i < sizeof orders / sizeof *orders; i++) {
+        check_edited(orders[i], 4);
+        assert_fault(BK_PROBLEM_ONE_WAY, brick, face);
+        assert_true(found.fault_count == 1 && found.rounds == ROUNDS);
+    }
+    // A shorter survey follows, after the line was mended, or after it broke.
+    const char *shorter = "cat \"$0\"; awk -F, '$60 < 2' \"$0\"";
+    check_edited(shorter, 4);
+    assert_true(found.fault_count == 0 && found.rounds == 2);
+    check_edited(shorter, 3);
+    assert_fault(BK_PROBLEM_ONE_WAY, brick, face);
 }
 
 static void a_brick_on_its_side_is_named(void **state) {
@@ -321,6 +354,7 @@ int main(void) {
         cmocka_unit_test(both_ends_of_a_bad_line_are_named),
         cmocka_unit_test(an_absent_brick_is_found_heard_or_not),
         cmocka_unit_test(deleted_rows_are_an_absent_brick_but_a_cut_file_is_refused),
+        cmocka_unit_test(rows_may_be_sorted_and_surveys_appended),
         cmocka_unit_test(a_brick_on_its_side_is_named),
         cmocka_unit_test(differences_from_the_intended_shape_are_found),
         cmocka_unit_test(nonsense_gives_faults_and_no_crash),

@@ -1,5 +1,6 @@
 #include "fleet/survey.h"
 
+#include "base/numbers.h"
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
@@ -28,8 +29,8 @@ typedef struct {
     int bad_column;           // the first, from 1; or 0
     int bytes;                // columns of the row that hold one
     uint64_t ids[1 + BK_FACES];
-    long counts[3];                     // the round, the bricks expected and those that answered
-    int first_answered, round_answered; // of the first row's round, and of the last row's
+    int counts[3];    // the round, the bricks expected and those that answered
+    int restart_line; // the last whose round is lower than the one before
     bk_status status;
     bk_error *error;
 } reader;
@@ -56,7 +57,7 @@ static void read_field(void *field, size_t size, void *context) {
         int at = column - FIRST_BYTE;
         read->ids[at / ID_BYTES] |= (uint64_t)value << at % ID_BYTES * 8;
     } else {
-        read->counts[column - ROUND] = (long)value;
+        read->counts[column - ROUND] = (int)value;
     }
 }
 
@@ -77,15 +78,14 @@ static bk_status keep_row(reader *read) {
                        column <= ROUND ? "a byte of an id, such as 0x6f" : "a whole number");
     }
     bk_survey_row *row = &survey->rows[survey->count++];
-    *row =
-        (bk_survey_row){(int64_t)read->ids[0], .round = (int)read->counts[0], .line = read->line};
+    *row = (bk_survey_row){(int64_t)read->ids[0], .round = read->counts[0], read->line,
+                           read->counts[1], read->counts[2]};
     for (int i = 0; i < BK_FACES; i++) {
         row->heard[face_order[i]] = (int64_t)read->ids[1 + i];
     }
-    survey->rounds += survey->count == 1 || row->round != row[-1].round;
-    survey->expected = (int)read->counts[1];
-    read->round_answered = (int)read->counts[2];
-    read->first_answered = survey->count == 1 ? read->round_answered : read->first_answered;
+    if (survey->count > 1 && row->round < row[-1].round) {
+        read->restart_line = read->line;
+    }
     return BK_OK;
 }
 
@@ -105,6 +105,58 @@ static unsigned char separator_of(const char *text) {
     return after ? (unsigned char)*after : ',';
 }
 
+int bk_compare_ids(const void *a, const void *b) {
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static int by_id_then_time(const void *a, const void *b) {
+    const bk_survey_row *first = a, *second = b;
+    int order = bk_compare_ids(a, b);
+    return order                           ? order
+           : first->round != second->round ? first->round - second->round
+                                           : first->line - second->line;
+}
+
+// Rounds also go back in a file that a spreadsheet sorted, but there no brick has a round twice.
+static void keep_last_survey(bk_survey *survey, int restart_line) {
+    bk_survey_row *rows = survey->rows;
+    bool appended = false;
+    for (int i = 1; i < survey->count; i++) {
+        appended |= rows[i].id == rows[i - 1].id && rows[i].round == rows[i - 1].round &&
+                    rows[i - 1].line < restart_line && rows[i].line >= restart_line;
+    }
+    int kept = 0;
+    for (int i = 0; i < survey->count; i++) {
+        if (!appended || rows[i].line >= restart_line) {
+            rows[kept++] = rows[i];
+        }
+    }
+    survey->count = kept;
+}
+
+static bk_status check_whole(bk_survey *survey, bk_error *error) {
+    const bk_survey_row *first = survey->rows, *last = first, *end = first + survey->count;
+    for (const bk_survey_row *row = survey->rows; row < end; row++) {
+        first = row->round < first->round ? row : first;
+        last = row->round > last->round ? row : last;
+    }
+    int first_rows = 0, last_rows = 0;
+    for (const bk_survey_row *row = survey->rows; row < end; row++) {
+        first_rows += row->round == first->round;
+        last_rows += row->round == last->round;
+    }
+    survey->expected = last->expected;
+    // If the first round lacks as many rows, they were taken out, and their bricks count as absent.
+    bool edited = first != last && first->answered - first_rows == last->answered - last_rows;
+    if (last_rows < last->answered && !edited) {
+        return BK_FAIL(error, BK_ERROR_INPUT,
+                       "is cut off: round %d has %d of the %d bricks that answered", last->round,
+                       last_rows, last->answered);
+    }
+    return BK_OK;
+}
+
 static bk_status read_rows(const char *text, size_t size, bk_survey *survey, bk_error *error) {
     BK_TRY(bk_text_begin(&text, &size, error));
     survey->rows = calloc(size / COLUMNS + 1, sizeof *survey->rows);
@@ -120,51 +172,36 @@ static bk_status read_rows(const char *text, size_t size, bk_survey *survey, bk_
     if (!survey->count) {
         return BK_FAIL(error, BK_ERROR_INPUT, "has no rows of a wiring survey");
     }
-    int round = survey->rows[survey->count - 1].round;
-    int rows = 0, first_rows = 0;
-    for (int i = 0; i < survey->count; i++) {
-        rows += survey->rows[i].round == round;
-        first_rows += survey->rows[i].round == survey->rows[0].round;
-    }
-    // If the first round lacks as many rows, they were taken out, and their bricks count as absent.
-    bool edited =
-        survey->rounds > 1 && read.first_answered - first_rows == read.round_answered - rows;
-    if (rows < read.round_answered && !edited) {
-        return BK_FAIL(error, BK_ERROR_INPUT,
-                       "is cut off: round %d has %d of the %d bricks that answered", round, rows,
-                       read.round_answered);
-    }
-    return BK_OK;
-}
-
-int bk_compare_ids(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
-static int by_id_then_time(const void *a, const void *b) {
-    const bk_survey_row *first = a, *second = b;
-    int order = bk_compare_ids(a, b);
-    return order                           ? order
-           : first->round != second->round ? first->round - second->round
-                                           : first->line - second->line;
+    qsort(survey->rows, survey->count, sizeof *survey->rows, by_id_then_time);
+    keep_last_survey(survey, read.restart_line);
+    return check_whole(survey, error);
 }
 
 static bool is_brick(const bk_survey *survey, int64_t id) {
     return bsearch(&id, survey->rows, survey->count, sizeof *survey->rows, bk_compare_ids);
 }
 
+static void recall(const bk_survey *survey, bk_survey_row *row, const bk_survey_row *before) {
+    for (int face = 0; face < BK_FACES; face++) {
+        int64_t was = before->heard[face], *heard = &row->heard[face];
+        bool sound = is_brick(survey, was);
+        row->former[face] = sound && was != row->id ? was : before->former[face];
+        if (sound && *heard && !is_brick(survey, *heard)) {
+            row->garbled[face] = *heard;
+            *heard = was;
+        }
+    }
+}
+
 static void keep_last_rounds(bk_survey *survey) {
     bk_survey_row *rows = survey->rows;
-    qsort(rows, survey->count, sizeof *rows, by_id_then_time);
-    for (int i = 1; i < survey->count; i++) {
-        for (int face = 0; face < BK_FACES && rows[i].id == rows[i - 1].id; face++) {
-            int64_t *heard = &rows[i].heard[face];
-            if (*heard && !is_brick(survey, *heard) && is_brick(survey, rows[i - 1].heard[face])) {
-                rows[i].garbled[face] = *heard;
-                *heard = rows[i - 1].heard[face];
-            }
+    for (int i = 0, rounds = 0; i < survey->count; i++) {
+        bool same = i && rows[i].id == rows[i - 1].id;
+        if (same) {
+            recall(survey, &rows[i], &rows[i - 1]);
         }
+        rounds = same ? rounds + (rows[i].round != rows[i - 1].round) : 1;
+        survey->rounds = bk_max(survey->rounds, rounds);
     }
     int kept = 0;
     for (int i = 0; i < survey->count; i++) {

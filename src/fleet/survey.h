@@ -10,12 +10,16 @@
 typedef struct {
     int64_t id;
     int64_t heard[BK_FACES]; // 0 for nobody
+    // The rest is set by loading.
     int round, line;
-    int64_t garbled[BK_FACES]; // once loaded: the id that gave way, or 0
+    int expected, answered;    // bricks, in that round
+    int64_t garbled[BK_FACES]; // the id that gave way, or 0
+    int64_t former[BK_FACES];  // the neighbour last heard in an earlier round, or 0
 } bk_survey_row;
 
 // One row for each brick, by id: its last round. An id that no brick has, as when a bit flipped on
-// the wire, gives way to the last sound one heard on that face.
+// the wire, gives way to the last sound one heard on that face. Of surveys that were appended to
+// one file, the last is read.
 typedef struct {
     bk_survey_row *rows;
     int count;

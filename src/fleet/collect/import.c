@@ -21,13 +21,15 @@ static const char each_post[] =
 // SQLite says only that the text is malformed.
 static bk_status explain(const char *text, bk_error *error) {
     json_error_t cause;
-    json_t *whole = json_loads(text, 0, &cause);
+    json_t *whole = json_loads(text, JSON_DISABLE_EOF_CHECK, &cause);
     if (!whole) {
         return BK_FAIL(error, BK_ERROR_INPUT, "is cut off or is not JSON: %s, on line %d",
                        cause.text, cause.line);
     }
     json_decref(whole);
-    return BK_FAIL(error, BK_ERROR_INPUT, "is not a run log: a JSON array of the bricks' posts");
+    return BK_FAIL(
+        error, BK_ERROR_INPUT,
+        "is not a run log: one JSON array of the bricks' posts, as from mongoexport --jsonArray");
 }
 
 static bk_status add_posts(bk_runs *runs, const char *text, const char *tag, const char *source,

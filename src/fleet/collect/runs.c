@@ -143,6 +143,7 @@ static bk_status set_up(bk_runs *runs, bool create, bk_error *error) {
     BK_TRY(bk_runs_end(runs, check_schema(runs, create, error), error));
     if (create) { // only now is the file known to be ours to change
         execute(runs, "PRAGMA journal_mode = WAL");
+        runs->writer = true;
     }
     bk_runs_begin(runs, false);
     return bk_runs_end(runs, BK_OK, error);
@@ -169,6 +170,12 @@ void bk_runs_close(bk_runs *runs) {
     }
     for (int at = 0; at < BK_MAX_STATEMENTS; at++) {
         sqlite3_finalize(runs->prepared[at].statement);
+    }
+    // A database with a log cannot be read on a full or read-only disk, so the last writer to leave
+    // makes it a plain file. This fails, harmlessly, while others have it open.
+    if (runs->writer) {
+        sqlite3_busy_timeout(runs->db, 0);
+        sqlite3_exec(runs->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     }
     sqlite3_close(runs->db);
     free(runs->path);

@@ -12,6 +12,7 @@ enum { BK_MAX_STATEMENTS = 32 };
 struct bk_runs {
     sqlite3 *db;
     char *path;
+    bool writer;
     bk_error failure;
     double last_time;
     struct {

@@ -291,6 +291,23 @@ static CURLMcode turn(driver *d) {
                                                 : curl_multi_poll(d->multi, NULL, 0, 50, NULL);
 }
 
+// A brick that is listed by name and by number must count once, in a share and in a survey.
+static void blame_doubles(bk_fleet *fleet) {
+    json_t *addresses = json_object();
+    for (bk_fleet_brick *brick = fleet->bricks; brick < fleet->bricks + fleet->count; brick++) {
+        char id[24];
+        snprintf(id, sizeof id, "%lld", (long long)brick->id);
+        const char *first = json_string_value(json_object_get(addresses, id));
+        if (first && !*brick->problem) {
+            bk_fleet_blame(brick, "the same brick answers at %s; list it once", first);
+            brick->answered = false;
+        } else if (!*brick->problem) {
+            json_object_set_new(addresses, id, json_string(brick->address));
+        }
+    }
+    json_decref(addresses);
+}
+
 bk_status bk_fleet_go_round(bk_fleet *fleet, const bk_round *round, bk_error *error) {
     if (!fleet->count) {
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "the fleet has no bricks");
@@ -306,6 +323,7 @@ bk_status bk_fleet_go_round(bk_fleet *fleet, const bk_round *round, bk_error *er
     }
     curl_multi_cleanup(d.multi);
     free(d.lanes);
+    blame_doubles(fleet);
     return result ? BK_FAIL(error, BK_ERROR_IO, "%s", curl_multi_strerror(result)) : BK_OK;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     const bk_survey *survey;
     const bk_layout *layout;
-    int main;
+    int main, last_round;
     bk_wiring *wiring;
     int room;
     bool out_of_memory;
@@ -62,6 +62,10 @@ static bool is_turned(const checker *c, int brick) {
     return misplaced && !unmatched;
 }
 
+static bool dropped_out(const checker *c, int node) {
+    return node >= 0 && node < c->layout->bricks && c->survey->rows[node].round != c->last_round;
+}
+
 static void check_faces(checker *c, int brick) {
     const bk_layout *layout = c->layout;
     int first = c->wiring->fault_count;
@@ -71,7 +75,8 @@ static void check_faces(checker *c, int brick) {
         fault.face = face;
         fault.heard = heard_by(c, brick, face);
         fault.expected = neighbour < 0 ? 0 : layout->nodes[neighbour].id;
-        if (fault.heard == fault.expected) {
+        // A brick that lost power is one fault, and not one for each line to it.
+        if (fault.heard == fault.expected || (!fault.heard && dropped_out(c, neighbour))) {
             continue;
         }
         if (fault.heard == fault.brick) {
@@ -94,12 +99,11 @@ static void check_faces(checker *c, int brick) {
 
 static void check_bricks(checker *c) {
     const bk_layout *layout = c->layout;
-    int last_round = 0;
     for (int brick = 0; brick < layout->bricks; brick++) {
-        last_round = bk_max(last_round, c->survey->rows[brick].round);
+        c->last_round = bk_max(c->last_round, c->survey->rows[brick].round);
     }
     for (int node = 0; node < layout->count; node++) {
-        if (node < layout->bricks && c->survey->rows[node].round == last_round) {
+        if (node < layout->bricks && !dropped_out(c, node)) {
             check_faces(c, node);
         } else if (layout->nodes[node].piece >= 0) {
             add(c, fault_at(c, node, BK_PROBLEM_ABSENT));

@@ -118,9 +118,9 @@ static bool clashes(builder *b, int from, int to, bk_point shift) {
 }
 
 // The smaller piece moves.
-static bk_status join(builder *b, int brick, int face, bk_error *error) {
+static bk_status join(builder *b, int brick, int face, int neighbour, bk_error *error) {
     bk_node *nodes = b->layout->nodes;
-    const bk_node *other = &nodes[nodes[brick].hears[face]];
+    const bk_node *other = &nodes[neighbour];
     int from = other->piece, to = nodes[brick].piece;
     bk_point shift = bk_point_add(bk_point_beyond(nodes[brick].at, face), -1, other->at);
     if (b->size[from] > b->size[to]) {
@@ -201,7 +201,21 @@ static void finish(builder *b) {
     }
 }
 
-static bk_status build(builder *b, bk_error *error) {
+// A line that died during the survey still says where the piece that hung on it lies.
+static bk_status join_former_neighbours(builder *b, const bk_survey *survey, bk_error *error) {
+    for (int brick = 0; brick < survey->count; brick++) {
+        const bk_survey_row *row = &survey->rows[brick];
+        for (int face = 0; face < BK_FACES; face++) {
+            int other = find(b->layout->nodes, survey->count, row->former[face]);
+            if (other >= 0 && survey->rows[other].former[bk_face_opposite(face)] == row->id) {
+                BK_TRY(join(b, brick, face, other, error));
+            }
+        }
+    }
+    return BK_OK;
+}
+
+static bk_status build(builder *b, const bk_survey *survey, bk_error *error) {
     bk_layout *layout = b->layout;
     for (int node = 0; node < layout->count; node++) {
         layout->nodes[node].piece = b->next[node] = node;
@@ -211,11 +225,13 @@ static bk_status build(builder *b, bk_error *error) {
     for (trust level = MUTUAL; level < NOTHING; level++) {
         for (int brick = 0; brick < layout->bricks; brick++) {
             for (int face = 0; face < BK_FACES; face++) {
-                BK_TRY(trust_in(layout, brick, face) == level ? join(b, brick, face, error)
+                int other = layout->nodes[brick].hears[face];
+                BK_TRY(trust_in(layout, brick, face) == level ? join(b, brick, face, other, error)
                                                               : BK_OK);
             }
         }
     }
+    BK_TRY(join_former_neighbours(b, survey, error));
     if (b->clash_steps < 0) {
         return BK_FAIL(error, BK_ERROR_LIMIT, "contradicts itself too often to be one assembly");
     }
@@ -229,7 +245,7 @@ bk_status bk_layout_create(const bk_survey *survey, bk_layout *layout, bk_error 
     builder b = {layout, calloc((size_t)layout->count, sizeof *b.next),
                  calloc((size_t)layout->count, sizeof *b.size),
                  (int64_t)CLASH_STEPS_PER_NODE * layout->count};
-    bk_status status = b.next && b.size ? build(&b, error) : BK_FAIL_MEMORY(error);
+    bk_status status = b.next && b.size ? build(&b, survey, error) : BK_FAIL_MEMORY(error);
     free(b.next);
     free(b.size);
     return status;
