@@ -294,6 +294,20 @@ static void test_each_failure_has_its_reason(void **state) {
     assert_int_equal(bk_fleet_failures(lab.fleet), 4);
 }
 
+static void test_a_brick_listed_twice_counts_once(void **state) {
+    (void)state;
+    begin(bk_fleet_defaults());
+    char address[32];
+    snprintf(address, sizeof address, "localhost:%d", lab.bricks[0].port);
+    assert_ok(bk_fleet_add(lab.fleet, address, 0, &test_error));
+    assert_ok(bk_fleet_set_modes(lab.fleet, &(bk_fleet_modes){.faults = 0.095}, &test_error));
+    assert_contains(bk_fleet_bricks(lab.fleet)[BRICKS].problem, "the same brick answers at 127.");
+    assert_int_equal(bk_fleet_failures(lab.fleet), 1);
+    for (int i = 0; i < BRICKS; i++) { // that share of eleven would be one
+        assert_false(lab.bricks[i].failed);
+    }
+}
+
 // Nothing is sent to these.
 static bk_status read_list(const char *text, char *addresses) {
     bk_fleet_options options = bk_fleet_defaults();
@@ -337,6 +351,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(test_their_modes_and_survey, open_lab, close_lab),
         cmocka_unit_test_setup_teardown(test_uploads_go_side_by_side, open_lab, close_lab),
         cmocka_unit_test_setup_teardown(test_each_failure_has_its_reason, open_lab, close_lab),
+        cmocka_unit_test_setup_teardown(test_a_brick_listed_twice_counts_once, open_lab, close_lab),
         cmocka_unit_test(test_lists_as_people_keep_them),
     };
     return cmocka_run_group_tests_name("fleet_client", tests, NULL, NULL);

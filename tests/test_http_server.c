@@ -24,12 +24,13 @@ static void handle(void *context, bk_http_request *request) {
     }
 }
 
-static void open_site(int connections, double seconds) {
+static void open_site(int connections, double seconds, double silence) {
     memset(&site, 0, sizeof site);
     bk_http_options options = bk_http_defaults(handle, NULL);
     options.most_body = 8;
     options.most_connections = connections;
     options.most_seconds = seconds;
+    options.most_silence = silence;
     assert_ok(bk_http_create(&options, &site.server, &test_error));
     assert_ok(bk_http_listen(site.server, NULL, &site.port, &test_error));
 }
@@ -71,7 +72,7 @@ static void expect(const char *request, const char *answer) {
 
 static void test_bodies_are_capped(void **state) {
     (void)state;
-    open_site(4, 3600);
+    open_site(4, 3600, 3600);
     expect("POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n", " 413 ");
     expect("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
            "5\r\n12345\r\n4\r\n6789\r\n0\r\n\r\n",
@@ -85,7 +86,7 @@ static void test_bodies_are_capped(void **state) {
 
 static void test_a_client_that_trickles_is_cut_off(void **state) {
     (void)state;
-    open_site(4, 0.1);
+    open_site(4, 0.1, 3600);
     assert_string_equal(hear(dial("POST / HTTP/1.1\r\nSlow: "), "a"), "");
     assert_string_equal(hear(dial(""), ""), "");
     assert_int_equal(site.handled, 0);
@@ -93,7 +94,7 @@ static void test_a_client_that_trickles_is_cut_off(void **state) {
 
 static void test_connections_wait_their_turn(void **state) {
     (void)state;
-    open_site(1, 3600);
+    open_site(1, 3600, 3600);
     int first = dial("GET /hold HTTP/1.1\r\n\r\n");
     int second = dial("GET /hold HTTP/1.1\r\n\r\n");
     for (int turns = 0; !site.held || turns < 10; turns++) {
@@ -110,9 +111,23 @@ static void test_connections_wait_their_turn(void **state) {
     assert_contains(hear(second, ""), " 503 ");
 }
 
+static void test_silent_clients_give_way_to_those_that_wait(void **state) {
+    (void)state;
+    open_site(2, 3600, 0);
+    int held = dial("GET /hold HTTP/1.1\r\n\r\n");
+    while (!site.held) {
+        bk_http_poll(site.server, 0.01);
+    }
+    int silent = dial("POST / HTTP/1.1\r\nContent-Length: 8\r\n\r\n1234");
+    expect("GET / HTTP/1.1\r\n\r\n", " 200 ");
+    assert_string_equal(hear(silent, ""), "");
+    bk_http_reply_text(site.held, 201, "at last");
+    assert_contains(hear(held, ""), "at last");
+}
+
 static void test_other_sites_are_refused(void **state) {
     (void)state;
-    open_site(4, 3600);
+    open_site(4, 3600, 3600);
     expect("GET / HTTP/1.1\r\nHost: 127.0.0.1.site.test\r\n\r\n", " 403 ");
     expect("POST / HTTP/1.1\r\nHost: localhost\r\nOrigin: http://site.test\r\n\r\n", " 403 ");
     assert_int_equal(site.handled, 0);
@@ -126,6 +141,7 @@ int main(void) {
         cmocka_unit_test_teardown(test_bodies_are_capped, close_site),
         cmocka_unit_test_teardown(test_a_client_that_trickles_is_cut_off, close_site),
         cmocka_unit_test_teardown(test_connections_wait_their_turn, close_site),
+        cmocka_unit_test_teardown(test_silent_clients_give_way_to_those_that_wait, close_site),
         cmocka_unit_test_teardown(test_other_sites_are_refused, close_site),
     };
     return cmocka_run_group_tests_name("http_server", tests, NULL, NULL);

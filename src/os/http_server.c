@@ -30,7 +30,7 @@ typedef struct visit {
     bk_http_server *server;
     struct MHD_Connection *connection;
     int socket;
-    double deadline;
+    double deadline, heard_at;
     char peer[NI_MAXHOST];
     uint8_t *body;
     size_t room;
@@ -54,8 +54,9 @@ struct bk_http_server {
 };
 
 bk_http_options bk_http_defaults(bk_http_handler *handle, void *context) {
-    return (bk_http_options){handle, context, .most_body = 1 << 16, .most_connections = 64,
-                             .most_seconds = 30};
+    return (bk_http_options){
+        handle,           context, .most_body = 1 << 16, .most_connections = 64, .most_seconds = 30,
+        .most_silence = 5};
 }
 
 const char *bk_http_header(const bk_http_request *request, const char *name) {
@@ -151,6 +152,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     bk_http_server *server = context;
     visit *v =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    v->heard_at = bk_clock_seconds();
     if (!*begun) {
         *begun = v;
         v->request.method = method;
@@ -317,6 +319,7 @@ static bool accept_one(bk_http_server *server, const listener *from) {
                  .server = server,
                  .socket = socket,
                  .deadline = bk_clock_seconds() + server->options.most_seconds,
+                 .heard_at = bk_clock_seconds(),
                  .loopback = from->loopback};
     getnameinfo(address, size, v->peer, sizeof v->peer, NULL, 0, NI_NUMERICHOST);
     MHD_add_connection(server->daemon, socket, address, size);
@@ -338,6 +341,21 @@ static double cut_off_late_visits(bk_http_server *server) {
     return INFINITY;
 }
 
+// Bricks that lose power in mid-request must not keep the rest waiting.
+static void cut_off_silent_visits(bk_http_server *server) {
+    if (server->visit_count < server->options.most_connections ||
+        poll(&(struct pollfd){server->listener_events, POLLIN}, 1, 0) < 1) {
+        return;
+    }
+    double since = bk_clock_seconds() - server->options.most_silence;
+    visit *v;
+    TAILQ_FOREACH(v, &server->visits, link) {
+        if (!v->handled && v->heard_at < since) {
+            shutdown(v->socket, SHUT_RDWR);
+        }
+    }
+}
+
 void bk_http_poll(bk_http_server *server, double seconds) {
     seconds = fmin(seconds, cut_off_late_visits(server));
     MHD_UNSIGNED_LONG_LONG due;
@@ -357,4 +375,5 @@ void bk_http_poll(bk_http_server *server, double seconds) {
     }
     server->answers_waiting = false;
     MHD_run(server->daemon);
+    cut_off_silent_visits(server);
 }

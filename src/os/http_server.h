@@ -28,6 +28,7 @@ typedef struct {
     size_t most_body;           // a longer one gets 413 and never reaches the handler
     int most_connections;       // more wait in the system's queue
     double most_seconds;        // from accepting a connection to the last byte of its answer
+    double most_silence;        // in mid-request, while others wait for a connection
     const char *const *headers; // for every answer: name, value, ..., NULL
 } bk_http_options;
 
