@@ -5,7 +5,12 @@
 #include "os/fail.h"
 #include "os/file.h"
 #include "os/text.h"
+#include "render/palette.h"
 #include <stdlib.h>
+
+// The LED's colours, but for a whole brick, which is pale so that the others stand out.
+static const uint32_t damage_colours[BK_DAMAGE_LABELS + 1] = {
+    0xb5dcb8, 0x2a6cf0, 0xf5d327, 0x9550d8, 0x2fd5e0, 0xfa8cc4, 0xf6f6f6, 0x505050};
 
 static bk_status make_palette(cli_twin_picture *picture, bk_error *error) {
     const char *names[BK_MAX_CLASSES + 1] = {"whole"};
@@ -15,7 +20,9 @@ static bk_status make_palette(cli_twin_picture *picture, bk_error *error) {
         names[label] = model ? bk_model_class_name(model, label) : bk_face_name(label - 1);
     }
     names[picture->absent] = "absent";
-    return bk_palette_create(names, picture->absent + 1, &picture->palette, error);
+    int count = picture->absent + 1;
+    return model ? bk_palette_create(names, count, &picture->palette, error)
+                 : bk_palette_of_colours(names, damage_colours, count, &picture->palette, error);
 }
 
 bk_status cli_twin_picture_begin(cli_twin_picture *picture, const bk_twin *twin, bk_error *error) {

@@ -27,16 +27,7 @@ static bk_replay_report replay(bk_twin *twin, const bk_model *model) {
     return kept;
 }
 
-static void bricks_that_start_together_take_the_engines_steps(void **state) {
-    (void)state;
-    bk_model *integer = NULL;
-    assert_ok(bk_model_quantise(built_in, NULL, 0, &integer, &test_error));
-    bk_twin *twin = run(built_in, blob, (bk_twin_options){.seed = 3, .faults = 0.2}, 2);
-    bk_run *plain = NULL;
-    assert_ok(bk_run_create(integer, blob, &(bk_run_options){3, 1, 0.2}, &plain, &test_error));
-    bk_twin_report report = bk_twin_describe(twin);
-    bk_run_step(plain, (int)(report.updates / report.verdict.working));
-    int channels = bk_model_describe(integer).channels;
+static void assert_same_states(bk_twin *twin, bk_run *plain, int channels) {
     float states[BRICKS * BK_IMAGE_MAX_CHANNELS];
     bk_run_states(plain, states);
     for (int brick = 0; brick < BRICKS; brick++) {
@@ -46,6 +37,18 @@ static void bricks_that_start_together_take_the_engines_steps(void **state) {
             assert_true(states[brick * channels + c] == own->state.integers[c] * step);
         }
     }
+}
+
+static void bricks_that_start_together_take_the_engines_steps(void **state) {
+    (void)state;
+    bk_model *integer = NULL;
+    assert_ok(bk_model_quantise(built_in, NULL, 0, &integer, &test_error));
+    bk_twin *twin = run(built_in, blob, (bk_twin_options){.seed = 3, .faults = 0.2}, 2);
+    bk_run *plain = NULL;
+    assert_ok(bk_run_create(integer, blob, &(bk_run_options){3, 1, 0.2}, &plain, &test_error));
+    bk_twin_report report = bk_twin_describe(twin);
+    bk_run_step(plain, (int)(report.updates / report.verdict.working));
+    assert_same_states(twin, plain, bk_model_describe(integer).channels);
     assert_true(report.updates > 300 && report.frames_accepted == report.frames_sent);
     bk_run_free(plain);
     bk_twin_free(twin);
@@ -171,9 +174,10 @@ static void undetected_frames_show_in_a_replay_and_do_no_lasting_harm(void **sta
 static void blur_that_spoils_pulses_is_never_left_to_frame_level(void **state) {
     (void)state;
     bk_shape *large = random_shape(1, BK_PULSE_LEVEL_BRICKS + 1);
-    const bk_twin_options blurred[] = {{.jitter_us = 30}, {.latency_us = 60}, {.drift_ppm = 1e5}};
+    const double blurred[][3] = {{30, 0, 0}, {0, 60, 0}, {0, 0, 1e5}};
     for (int i = 0; i < BK_LENGTH(blurred); i++) {
-        bk_twin_options options = blurred[i];
+        bk_twin_options options = {
+            .jitter_us = blurred[i][0], .latency_us = blurred[i][1], .drift_ppm = blurred[i][2]};
         bk_twin *twin = run(built_in, large, options, 0.11);
         assert_true(bk_twin_describe(twin).frames_rejected > 0);
         bk_twin_free(twin);
@@ -330,10 +334,13 @@ static void the_learned_damage_mode_asks_as_the_engine_does_and_replays(void **s
     bk_run_step(plain, (int)core(twin, 0)->updates);
     uint8_t asks[BRICKS];
     bk_run_asks(plain, asks);
+    int asked = 0;
     for (int brick = 0; brick < BRICKS; brick++) {
         assert_int_equal(core(twin, brick)->guess, asks[brick]);
+        asked += __builtin_popcount(asks[brick]);
     }
-    assert_true(bk_twin_describe(twin).damaged_faces > 0);
+    assert_int_equal(bk_twin_describe(twin).damaged_faces, asked);
+    assert_same_states(twin, plain, bk_model_describe(rule).channels);
     assert_true(replay(twin, NULL).matches);
     bk_run_free(plain);
     bk_model_free(rule);

@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "pictures.h"
 
 #include "base/numbers.h"
 #include "os/file.h"
@@ -64,6 +64,10 @@ static void damage_is_listed_by_place_and_face(void **state) {
                                               "--picture", scratch_path("end.png"));
     assert_contains(result->out, "1 damaged face among 3 working bricks");
     assert_contains(result->out, "2,0,0 lacks a brick on its south face");
+    enum { YELLOW = 0xf5d327 }; // as the LED shows +x
+    picture end = read_png(scratch_path("end.png"));
+    assert_true(count_colour(end, YELLOW) > 1000);
+    free(end.pixels);
 }
 
 static void a_trace_holds_the_frames_and_a_stuck_line(void **state) {
@@ -151,6 +155,11 @@ static void a_model_that_does_not_suit_the_link_is_refused(void **state) {
     assert_contains(run_bricks("twin", shape, "--model", path, "--seconds", "4")->out,
                     "paper link");
     assert_refuses(run_bricks("twin", shape, "--mode", "damage"), 1, "is not a target of");
+    const char *repair = scratch_path("repair.safetensors");
+    run_bricks("train", shape, "--task", "repair", "--recipe", "paper", "--hidden", "8",
+               "--updates", "1", "--batch", "1", "--steps", "2", "--threads", "1", "-o", repair);
+    assert_refuses(run_bricks("twin", shape, "--mode", "damage", "--model", repair), 1,
+                   "train it with --recipe robust");
     assert_refuses(run_bricks("twin", shape, "--probe", "0,0,0"), 2, "--probe needs --vcd");
     assert_refuses(run_bricks("twin", shape, "--vcd", scratch_path("a.vcd"), "--seconds", "36000"),
                    1, "could pass the limit");

@@ -91,8 +91,10 @@ static bk_status put_model(bk_store *store, const bk_model *model, bk_task task,
     if (link == BK_LINK_FAST && model->rule.leak == 0) {
         return BK_FAIL(error, BK_ERROR_INPUT,
                        "%s: its states have no bound and so no integer form, which the fast link "
-                       "needs; use the paper's link",
-                       model->source);
+                       "needs; %s",
+                       model->source,
+                       task == BK_TASK_REPAIR ? "train it with --recipe robust"
+                                              : "use the paper's link");
     }
     bk_bytes image;
     bk_item item;
