@@ -21,6 +21,16 @@ static bk_status spill(const bk_cells *cells, bk_point here, int length, int fac
     }
     const uint8_t *column = bk_cells_at_point(cells, beside);
     const uint8_t *walls = bk_face_sign(face) > 0 ? column : bk_cells_at_point(cells, here);
+    // Most stretches are wholly closed or wholly free, which a loop without branches finds sooner.
+    uint8_t any_open = 0, any_bar = 0;
+    for (int i = 0; i < length; i++) {
+        uint8_t shut = (column[i] & CLOSED) | (walls[i] & (uint8_t)wall);
+        any_open |= shut == 0;
+        any_bar |= shut | (column[i] & Z_WALL);
+    }
+    if (!any_open || !any_bar) {
+        return any_open ? bk_points_add(starts, beside, error) : BK_OK;
+    }
     bool reached = false;
     for (int i = 0; i < length; i++, beside.at[2]++) {
         bool open = !(column[i] & CLOSED) && !(walls[i] & wall);
