@@ -15,6 +15,7 @@ from types import ModuleType, SimpleNamespace
 import torch
 
 SECONDS = 0.25
+NUMBERS: dict[str, list[str]] = {"fp32": [], "bf16": ["--bf16"]}
 LARGEST_DENSE_BATCH = 10  # it only falls further behind
 
 
@@ -42,7 +43,7 @@ def run(yardstick: ModuleType, arguments: list[str], batches: int) -> dict[str, 
     sys.argv = ["yardstick", *arguments, f"--batches={batches}"]
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         yardstick.main()
-    return json.loads(printed.getvalue())
+    return dict(json.loads(printed.getvalue()))
 
 
 def rate(yardstick: ModuleType, arguments: list[str]) -> float:
@@ -68,7 +69,7 @@ def main() -> None:
         rates = {
             f"{form} {number}": rate(yardstick, [*arguments, f"--form={form}", *flags])
             for form in forms
-            for number, flags in (("fp32", []), ("bf16", ["--bf16"]))
+            for number, flags in NUMBERS.items()
         }
         best = max(rates, key=lambda form: rates[form])
         millions = [f"{value / 1e6:.4g} M" for value in (job["bf16"], job["fp32"], rates[best])]
