@@ -294,6 +294,16 @@ static void test_each_failure_has_its_reason(void **state) {
     assert_int_equal(bk_fleet_failures(lab.fleet), 4);
 }
 
+static void test_an_id_is_not_taken_for_a_title(void **state) {
+    (void)state;
+    begin(bk_fleet_defaults());
+    bk_fleet_modes modes = {.failing = scratch_text("ids.txt", "id 102233729754984\n1001\n")};
+    assert_fails(bk_fleet_set_modes(lab.fleet, &modes, &test_error), "ids.txt: line 1: 'id 1022");
+    modes.failing = scratch_text("ids.txt", "Trial 2 of 20250109\n1001\n");
+    assert_ok(bk_fleet_set_modes(lab.fleet, &modes, &test_error));
+    assert_true(lab.bricks[1].failed);
+}
+
 static void test_a_brick_listed_twice_counts_once(void **state) {
     (void)state;
     begin(bk_fleet_defaults());
@@ -352,6 +362,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(test_uploads_go_side_by_side, open_lab, close_lab),
         cmocka_unit_test_setup_teardown(test_each_failure_has_its_reason, open_lab, close_lab),
         cmocka_unit_test_setup_teardown(test_a_brick_listed_twice_counts_once, open_lab, close_lab),
+        cmocka_unit_test_setup_teardown(test_an_id_is_not_taken_for_a_title, open_lab, close_lab),
         cmocka_unit_test(test_lists_as_people_keep_them),
     };
     return cmocka_run_group_tests_name("fleet_client", tests, NULL, NULL);

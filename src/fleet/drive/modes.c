@@ -32,8 +32,14 @@ static void draw_failing(choice *chosen) {
     }
 }
 
+// A first line with an id in it is never passed over. A date has at most eight digits in a row.
 static bool is_title(const char *line) {
-    return *line < '0' || *line > '9';
+    for (const char *at = line; *at; at++) {
+        if (strspn(at, "0123456789") > (at == line ? 0 : 8)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bk_status take_failing(void *chosen, const char *line, bk_error *error) {
