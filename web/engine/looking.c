@@ -63,10 +63,10 @@ bk_status EXPORT(read_claim)(int brick) {
 }
 
 // How far to move the target so that it covers the most bricks. A small piece may fit a blueprint
-// in several places, and grow the right shape from any of them.
-bk_status EXPORT(best_shift)(void) {
+// in several places, and grow the right shape from any of them. The given shift wins a tie.
+bk_status EXPORT(best_shift)(int32_t x, int32_t y, int32_t z) {
     bk_repair_view now = bk_repair_now(web_bricks.repair);
-    int32_t shift[3] = {now.offset[0], now.offset[1], now.offset[2]};
+    int32_t shift[3] = {now.offset[0] + x, now.offset[1] + y, now.offset[2] + z};
     int shared;
     BK_TRY(bk_shape_align(now.shape, web_bricks.shape, shift, &shared, &web_error));
     for (int axis = 0; axis < 3; axis++) {

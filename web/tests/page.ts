@@ -133,6 +133,7 @@ test("a click or a tap adds, removes, silences and selects, and a drag does not"
   assert.equal(await brickCount(), 27 - 8);
   await slide(page, "faults", 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.ok(await page.locator("#task").evaluate((task) => task.scrollWidth <= task.clientWidth));
 });
 
 test("it plays and pauses, and shows a hidden channel", async () => {
@@ -237,6 +238,19 @@ test("a cut is found and regrown by the blueprint, and so is the shape from a se
   await stepUntil(says("healed"));
   bricks(["shape", "convert", await saved(".npy"), scratch("back.txt")]);
   assert.deepEqual(readFileSync(scratch("back.txt")), readFileSync(scratch("tight.txt")));
+});
+
+test("a rod regrows at a shift, its asks are plotted, and undo brings the outline back", async () => {
+  await open(page, file("rod.txt", "#".repeat(20)));
+  await press(page, "seed");
+  await stepUntil(says("healed"));
+  const plotsAsks = await page.locator("#plot").evaluate((plot: HTMLCanvasElement) => {
+    const image = plot.getContext("2d")?.getImageData(0, 0, plot.width, plot.height);
+    return new Uint32Array(image?.data.buffer ?? new ArrayBuffer(0)).includes(0xff48b6ff);
+  });
+  assert.ok(plotsAsks);
+  await type(page, "Control+z");
+  assert.equal(await text("summary"), "20 bricks");
 });
 
 test("the learned rule regrows most of one of its shapes from a seed", async () => {

@@ -54,6 +54,8 @@ export class Repairing extends Crew {
   private started = "";
   private growing = false;
   private sinceGrowth = Infinity;
+  /** The share of bricks that asked in the last step, before growth answered them. */
+  private asked = 0;
   /** What only an onlooker knows, as it stood for `bricks`. */
   private compared: { bricks: Bricks; missing: Bricks; strays: boolean[] } | null = null;
 
@@ -79,6 +81,7 @@ export class Repairing extends Crew {
     const link = [conditions.fireRate, Math.min(conditions.drop, MOST_DROP)];
     if (!cold && this.started === String(link)) {
       this.engine.run("edit_repair", ...points(working));
+      this.align();
       return false;
     }
     this.engine.run(
@@ -91,13 +94,14 @@ export class Repairing extends Crew {
     this.started = String(link);
     this.target = target;
     this.compared = null;
+    this.asked = 0;
     this.align();
     return true;
   }
 
   private align(): void {
     if (!this.model) {
-      const [x, y, z] = new Int32Array(this.engine.get("best_shift"));
+      const [x, y, z] = new Int32Array(this.engine.get("best_shift", ...this.shift));
       this.shift = [x, y, z];
     }
   }
@@ -105,6 +109,7 @@ export class Repairing extends Crew {
   step({ grow }: Conditions): Bricks | null {
     this.engine.call("step");
     this.growing = grow;
+    this.asked = this.askingShare();
     const grown = grow ? this.engine.getBricks("grow") : null;
     this.sinceGrowth = grown?.length ? 0 : this.sinceGrowth + 1;
     if (!grown?.length) {
@@ -144,11 +149,15 @@ export class Repairing extends Crew {
     return { kinds, asks: strays.map((_, row) => rows[3 * row]) };
   }
 
+  private askingShare(): number {
+    const { asks } = this.read();
+    return asks.filter(Boolean).length / asks.length;
+  }
+
   shares(): number[] {
     const { missing, strays } = this.compare();
     const shared = strays.filter((stray) => !stray).length;
-    const asking = this.read().asks.filter(Boolean).length;
-    return [shared / (strays.length + countOf(missing)), asking / strays.length];
+    return [shared / (strays.length + countOf(missing)), this.asked];
   }
 
   look(): Look {
