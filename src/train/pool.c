@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum { ENTRIES_PER_PLACE = 8, PAPER_GRID = BK_PAPER_SIDE * BK_PAPER_SIDE * BK_PAPER_SIDE };
-enum { SCORED_STEPS = 8, SCORED_REPAIR_STEPS = 4 };
+enum { SCORED_STEPS = 8 };
 
 #define RESTART_CHANCE 0.15
 #define SWAP_CHANCE 0.55
@@ -119,8 +119,7 @@ bk_status bk_pool_sample(const bk_pool *pool, uint64_t key, int place, bk_sample
     if (bk_is_robust(options)) {
         rollout->steps =
             rollout->steps ? rollout->steps : bk_random_int(&random, usual.least, usual.most);
-        rollout->scored =
-            bk_min(rollout->steps, pool->targets ? SCORED_REPAIR_STEPS : SCORED_STEPS);
+        rollout->scored = bk_min(rollout->steps, SCORED_STEPS);
         rollout->weight = 1.0 / options->batch / sample->assembly.working / rollout->scored;
         rollout->agreement = bk_uses(options, BK_PART_AGREEMENT);
     } else {

@@ -11,10 +11,8 @@
 #include <stdlib.h>
 
 // What a brick's chip can send in one message, and compute in one update.
-static const struct {
-    int message_bytes;
-    size_t multiply_adds;
-} chip[] = {[BK_TASK_CLASSIFY] = {32, 100000}, [BK_TASK_REPAIR] = {40, 500000}};
+enum { MESSAGE_BYTES = 32 };
+static const size_t most_multiply_adds[] = {[BK_TASK_CLASSIFY] = 100000, [BK_TASK_REPAIR] = 500000};
 
 const char *const bk_part_names[] = {"pool",      "swaps",  "headings", "symmetry",  "stretches",
                                      "faults",    "firing", "balance",  "agreement", "muon",
@@ -76,7 +74,7 @@ bk_train_options bk_train_defaults(void) {
 static int usual_width(bk_train_options options, int classes) {
     bk_rule rule = bk_recipe_rule(&options, classes);
     rule.width = bk_rule_of_paper(options.hidden, rule.classes).width;
-    while (bk_is_robust(&options) && bk_rule_weights(&rule) > chip[options.task].multiply_adds) {
+    while (bk_is_robust(&options) && bk_rule_weights(&rule) > most_multiply_adds[options.task]) {
         rule.width--;
     }
     return rule.width;
@@ -125,7 +123,7 @@ bk_rule bk_recipe_rule(const bk_train_options *options, int classes) {
     bk_rule rule = bk_rule_of_paper(options->hidden, bk_repairs(options) ? faces : classes);
     rule.width = options->width;
     if (bk_is_robust(options)) {
-        rule.sent = bk_min(rule.channels, chip[options->task].message_bytes);
+        rule.sent = bk_min(rule.channels, MESSAGE_BYTES);
         rule.gain = bk_repairs(options) ? 1 : 0.5F;
         rule.leak = rule.gain / 4;
         rule.holds = true;
