@@ -260,7 +260,9 @@ int cli_train(int argc, char **argv) {
     bool follows = asked.training.ranks.rank;
     call.json &= !follows;
     status = status || follows ? status : check_outputs(&call, &asked.training, &error);
-    asked.input.load.unlabelled = asked.options.task == BK_TASK_REPAIR ? "shape" : NULL;
+    bool may_repair =
+        asked.options.task == BK_TASK_REPAIR || (asked.resume && asked.options.task == BK_UNSET);
+    asked.input.load.unlabelled = may_repair ? "shape" : NULL;
     status = status ? status : load_all(&call, &asked.input, &data, &error);
     status = status ? status : train(&call, &asked, data, &trainer, &error);
     bk_trainer_free(trainer);

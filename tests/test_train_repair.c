@@ -156,6 +156,10 @@ static void each_task_refuses_what_is_the_others(void **state) {
         run_bricks("train", "--task", "repair", rod, "-o", model, "--updates", "1", "--hidden", "4")
             ->exit_code,
         0);
+    assert_near(
+        json_field(run_bricks("train", rod, "-o", model, "--resume", "--updates", "2", "--json"),
+                   "updates"),
+        2, 0);
     assert_contains(run_bricks("classify", rod, "--model", model)->err, "to repair with");
     assert_contains(run_bricks("model", "convert", model, scratch_path("w.txt"))->err,
                     "to repair with");
@@ -177,6 +181,32 @@ static void each_task_refuses_what_is_the_others(void **state) {
         json_field(run_bricks("model", "targets", model, "-o", gallery, "--json"), "targets"), 1,
         0);
     assert_int_equal(run_bricks("regrow", gallery, "--model", model)->exit_code, 0);
+}
+
+static void files_of_format_version_1_still_open(void **state) {
+    (void)state;
+    const char *hook = scratch_text("hook.txt", "###\n#..\n\n#..\n...\n");
+    const char *paths[] = {"tests/data/repair-model-1.safetensors",
+                           "tests/data/integer-repair-model-1.safetensors"};
+    bk_model *model = NULL;
+    for (int i = 0; i < 2; i++) {
+        assert_near(json_field(run_bricks("detect", hook, "--model", paths[i], "--json"), "f1_all"),
+                    0.75, 1e-6);
+    }
+    bk_load_options unlabelled = bk_load_defaults();
+    unlabelled.unlabelled = "shape";
+    bk_dataset *data;
+    bk_trainer *trainer;
+    assert_ok(bk_dataset_load(hook, &unlabelled, &data, &test_error));
+    assert_ok(bk_trainer_resume(data, NULL, "tests/data/repair-checkpoint-1.safetensors", &trainer,
+                                &test_error));
+    assert_ok(bk_model_load(paths[0], &model, &test_error));
+    assert_int_equal(bk_trainer_progress(trainer).updates, 1500);
+    assert_near(bk_model_bias_shift(bk_trainer_model(trainer), 0, 5),
+                bk_model_bias_shift(model, 0, 5), 0);
+    bk_trainer_free(advanced(trainer, 8));
+    bk_dataset_free(data);
+    bk_model_free(model);
 }
 
 static void the_built_in_integer_forms_are_those_of_the_floats(void **state) {
@@ -244,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_rule_learns_to_regrow_its_targets_in_floats_and_integers),
         cmocka_unit_test(neither_threads_nor_breaks_change_the_weights),
         cmocka_unit_test(each_task_refuses_what_is_the_others),
+        cmocka_unit_test(files_of_format_version_1_still_open),
         cmocka_unit_test(the_built_in_integer_forms_are_those_of_the_floats),
         cmocka_unit_test(damage_is_what_its_definition_says),
         cmocka_unit_test(growing_at_damaged_faces_restores_a_shape),
