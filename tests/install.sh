@@ -15,6 +15,7 @@ build() {
 }
 
 offers() {
+    trap - ERR # it runs in a subshell, and a word that is no command is no failure
     COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
     _bricks
     echo "${COMPREPLY[*]}"
