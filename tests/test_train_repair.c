@@ -118,18 +118,20 @@ static double regrown(const bk_model *model, const bk_dataset *data) {
 
 static void a_rule_learns_to_regrow_its_targets_in_floats_and_integers(void **state) {
     (void)state;
-    bk_dataset *data = lopsided_targets(2, 20);
+    bk_dataset *data = lopsided_targets(2, 14);
     bk_train_options options = small_repair(BK_RECIPE_ROBUST);
     options.hidden = 25;
     options.width = 48;
-    options.learning_rate = 0.02;
+    options.batch = 8;
+    options.seed = 3;
+    options.learning_rate = 0.008;
     bk_trainer *trainer = trained(data, options, 0);
     assert_true(regrown(bk_trainer_model(trainer), data) < 0.5);
     bk_model *integer;
     assert_ok(bk_model_quantise(bk_trainer_model(advanced(trainer, 600)), NULL, 0, &integer,
                                 &test_error));
-    assert_true(regrown(bk_trainer_model(trainer), data) > 0.8);
-    assert_true(regrown(integer, data) > 0.8);
+    assert_true(regrown(bk_trainer_model(trainer), data) > 0.9);
+    assert_true(regrown(integer, data) > 0.9);
     bk_model_free(integer);
     bk_trainer_free(trainer);
     bk_dataset_free(data);

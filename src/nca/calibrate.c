@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHAPES = 140, STEPS = 60 };
+enum { SHAPES = 140, STEPS = 60, REGROWN_STEP = 40 };
 
 // A run whose activations are looked at block by block.
 static void watch_run(bk_run *run, float *activations, float *ranges) {
@@ -17,7 +17,15 @@ static void watch_run(bk_run *run, float *activations, float *ranges) {
     size_t layer_size = (size_t)BK_BLOCK_BRICKS * engine->wide;
     int width = engine->rule.width;
     for (int step = 0; step < STEPS; step++) {
-        const bk_word *messages = run->messages[step & 1];
+        bk_word *messages = run->messages[step & 1];
+        // In a regrowth, cold bricks join settled ones.
+        for (int brick = 0;
+             engine->task == BK_TASK_REPAIR && step == REGROWN_STEP && brick < run->assembly.count;
+             brick++) {
+            if (bk_random_key(run->assembly.fire_key, brick) % 4 == 0) {
+                bk_engine_start_states(engine, messages + (size_t)brick * engine->row, 1);
+            }
+        }
         bk_word *next = run->messages[~step & 1]; // in fp32, the states too
         bk_block_buffers buffers = {
             messages, messages,    next,
@@ -52,26 +60,40 @@ static bk_status watch_shape(const bk_model *model, const bk_shape *shape,
     return status;
 }
 
-// A classifier meets the shapes at every heading, some with faults. A repair rule meets its targets
-// with lesions.
-static bk_status find_ranges(const bk_model *model, const bk_dataset *data, uint64_t seed,
-                             float *ranges, bk_error *error) {
-    bool repair = model->task == BK_TASK_REPAIR;
+// A classifier meets the shapes at every heading, some with faults.
+static bk_status watch_classifier(const bk_model *model, const bk_dataset *data, uint64_t seed,
+                                  float *ranges, bk_error *error) {
     int64_t shapes = bk_dataset_count(data);
     bk_status status = BK_OK;
-    for (int i = 0, count = repair ? (int)shapes : bk_min((int)shapes, SHAPES);
-         i < count && status == BK_OK; i++) {
+    for (int i = 0, count = bk_min((int)shapes, SHAPES); i < count && status == BK_OK; i++) {
         bk_run_options options = {bk_random_key(seed, i), .fire_rate = 1,
-                                  .faults = repair || i % 3 ? 0 : 0.15, .threads = 1};
-        const bk_shape *whole = bk_dataset_shape(data, (int)(shapes * i / count));
+                                  .faults = i % 3 ? 0 : 0.15, .threads = 1};
+        bk_shape *shape = NULL;
+        status = bk_shape_turn(bk_dataset_shape(data, (int)(shapes * i / count)), i % 4, false,
+                               &shape, error);
+        status = status ? status : watch_shape(model, shape, &options, ranges, error);
+        bk_shape_free(shape);
+    }
+    return status;
+}
+
+// A repair rule meets each of its targets with a lesion and as a seed, and few targets many times.
+static bk_status watch_repairs(const bk_model *model, const bk_dataset *targets, uint64_t seed,
+                               float *ranges, bk_error *error) {
+    int count = bk_dataset_count(targets);
+    bk_status status = BK_OK;
+    for (int i = 0; i < bk_max(2 * count, SHAPES) && status == BK_OK; i++) {
+        const bk_shape *target = bk_dataset_shape(targets, i / 2 % count);
         bk_random random = bk_random_stream(seed, i);
         bk_shape *shape = NULL;
         bk_model *rule = NULL;
-        status = repair ? bk_shape_cut(whole, bk_cut_draw(whole, &random), &shape, error)
-                        : bk_shape_turn(whole, i % 4, false, &shape, error);
+        status = i % 2 ? bk_shape_cut(target, bk_cut_draw(target, &random), &shape, error)
+                       : bk_shape_seed(target, bk_shape_central_brick(target),
+                                       bk_random_real(&random, 0, 0.5), &shape, error);
         if (status == BK_OK && model->codebook.targets) {
-            status = bk_model_for_target(model, i, &rule, error);
+            status = bk_model_for_target(model, i / 2 % count, &rule, error);
         }
+        bk_run_options options = {bk_random_next(&random), .fire_rate = 1, .threads = 1};
         status = status ? status : watch_shape(rule ? rule : model, shape, &options, ranges, error);
         bk_model_free(rule);
         bk_shape_free(shape);
@@ -94,7 +116,8 @@ bk_status bk_model_quantise(const bk_model *model, const bk_dataset *data, uint6
         BK_TRY(bk_generate_dataset(SHAPES, seed, &generated, error));
     }
     float *ranges = calloc(2 * (size_t)model->rule.width, sizeof *ranges);
-    bk_status status = ranges ? find_ranges(model, data ? data : generated, seed, ranges, error)
+    bk_status status = ranges ? (model->task == BK_TASK_REPAIR ? watch_repairs : watch_classifier)(
+                                    model, data ? data : generated, seed, ranges, error)
                               : BK_FAIL_MEMORY(error);
     status = status ? status : bk_model_quantise_to(model, ranges, integer, error);
     free(ranges);
