@@ -46,18 +46,12 @@ int cli_eval(int argc, char **argv) {
     cli_input_init(&input);
     cli_run_init(&run);
     input.load.split = BK_SPLIT_TEST;
-    static const char *const precisions[] = {"fp32", "bf16", NULL};
-    int precision = run.eval.bf16;
     const cli_option options[] = {
         {.group = run.options},
         {"trials", "N", "runs of each shape, each with new faults, firing and losses (1)",
          .integer = &run.eval.trials, .low = 1, .high = BK_MAX_TRIALS},
         {"swap", NULL, "first run a shape of another class, and keep its bricks' states",
          .flag = &run.eval.swap},
-        {"device", "NAME", "cpu or cuda (cpu)", .integer = &run.eval.device,
-         .choices = bk_device_names},
-        {"precision", "NAME", "of a GPU's products: fp32 as on the cpu, or bf16 (bf16)",
-         .integer = &precision, .choices = precisions},
         {.group = input.data_options},
         {0},
     };
@@ -69,7 +63,6 @@ int cli_eval(int argc, char **argv) {
                              "bricks eval shapes.npz --turn --faults 0.1 --trials 5",
                              options};
     cli_call call = cli_parse(argc, argv, &usage);
-    run.eval.bf16 = precision;
 
     bk_error error;
     bk_model *model = NULL;

@@ -210,7 +210,6 @@ static cli_call read_request(int argc, char **argv, request *asked) {
          .text = &without},
         {"precision", "NAME", "of the products: fp32, or bf16 where the processor has it (bf16)",
          .integer = &o->bf16, .choices = precisions},
-        {"device", "NAME", "cpu or cuda (cpu)", .integer = &o->device, .choices = bk_device_names},
         {"half", NULL, "store the final model as 16-bit floats", .flag = &asked->half},
         {"log", "CSV", "the training log (MODEL.log.csv)", .text = &training->log},
         {"curves", "PICTURE", "draw the log as a .png or .svg", .text = &training->curves},

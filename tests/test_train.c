@@ -139,7 +139,7 @@ static void muon_evens_out_singular_values(void **state) {
     float matrix[4][3] = {{30, -4, 0}, {40, 3, 0}, {0, 0, 0}, {0, 0, -1}};
     const float unit[4][3] = {{0.6F, -0.8F, 0}, {0.8F, 0.6F, 0}, {0, 0, 0}, {0, 0, -1}};
     bk_word *room = bk_muon_allocate(fp32, 4, 3);
-    bk_muon_orthogonalise(fp32, &matrix[0][0], 4, 3, room, NULL);
+    bk_muon_orthogonalise(fp32, &matrix[0][0], 4, 3, room);
     for (int i = 0; i < 12; i++) {
         assert_near(matrix[i / 3][i % 3], unit[i / 3][i % 3],
                     1e-4 + 0.35 * fabsf(unit[i / 3][i % 3]));

@@ -2,7 +2,6 @@
 #ifndef BRICKS_EVAL_H
 #define BRICKS_EVAL_H
 
-#include <bricks/device.h>
 #include <bricks/run.h>
 
 enum { BK_MAX_STEPS = 10000000, BK_MAX_TRIALS = 1000000 };
@@ -11,11 +10,9 @@ typedef struct {
     bk_run_options run;
     int steps;
     int trials;   // each draws new faults, firing and lost messages
-    int device;   // a bk_device
     bool turn;    // score all four headings about z
     bool swap;    // first run a shape of another class for 60 steps, and keep the states
     bool by_step; // also score after every step
-    bool bf16;    // a GPU multiplies in bf16, not fp32; sums and states stay fp32
 } bk_eval_options;
 
 // A shape's accuracy is the share of its working bricks whose own guess is right. Scores are means

@@ -3,7 +3,6 @@
 #ifndef BRICKS_TRAIN_H
 #define BRICKS_TRAIN_H
 
-#include <bricks/device.h>
 #include <bricks/model.h>
 
 enum { BK_UNSET = -1, BK_MAX_BATCH = 4096, BK_MAX_TRAIN_STEPS = 10000 };
@@ -43,7 +42,6 @@ typedef struct {
     int threads;      // 0 for every core
     int task;         // a bk_task. For repair, the shapes are the targets.
     int code;         // the numbers in a target's code; the paper's has one for each hidden channel
-    int device;       // a bk_device; a checkpoint goes on with either
 } bk_train_options;
 
 bk_train_options bk_train_defaults(void);
@@ -79,7 +77,7 @@ bk_status bk_trainer_validate(bk_trainer *trainer, bk_error *error);
 // Totals count from the first update, across breaks.
 typedef struct {
     bk_train_options options; // nothing is unset
-    const char *kernels;      // the instruction set, or the device
+    const char *kernels;      // the instruction set
     bool bf16;
     int training_shapes, validation_shapes;
     bool held_out; // false if there are too few shapes, and validation uses training ones

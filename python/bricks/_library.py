@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -12,7 +12,6 @@ from bricks._declarations import ffi as ffi
 lib = ffi.dlopen(os.path.join(os.path.dirname(__file__), "libbricks.so"))
 
 Path = str | os.PathLike[str]
-Device = Literal["cpu", "cuda"]
 T = TypeVar("T")
 H = TypeVar("H", bound="Handle")
 
@@ -73,10 +72,6 @@ def numbered(names: Any) -> dict[str, int]:
 def named(prefix: str, names: Any) -> dict[str, int]:
     """The library's constant for each name of a Literal."""
     return {name: getattr(lib, prefix + name.upper()) for name in get_args(names)}
-
-
-def device_number(device: Device | None) -> int | None:
-    return choice("device", device, **numbered(lib.bk_device_names))
 
 
 def expect(kind: type[T], value: object) -> T:

@@ -7,7 +7,7 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from bricks._library import Device, Handle, call, copy, create, device_number, ffi, fill, lib, read
+from bricks._library import Handle, call, copy, create, ffi, fill, lib, read
 from bricks.models import Model, as_classifier
 from bricks.shapes import DataLike, ShapeLike, as_dataset, as_shape
 
@@ -130,13 +130,11 @@ def evaluate(
     drop: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    device: Device | None = None,
 ) -> Scores:
     """Scores a classifier as `bricks eval` does, with the same options and defaults."""
     shapes, model = as_dataset(data), as_classifier(model)
     options = lib.bk_eval_defaults()
     fill(options, steps=steps, trials=trials, turn=turn, swap=swap, by_step=by_step)
-    fill(options, device=device_number(device))
     fill(options.run, fire_rate=fire_rate, faults=faults, drop=drop, seed=seed, threads=threads)
     scores = ffi.gc(ffi.new("bk_scores *"), lib.bk_scores_free)
     call(lib.bk_eval, model._pointer, shapes._pointer, ffi.addressof(options), scores)

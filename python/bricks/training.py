@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from bricks._library import Handle, Path, c_text, call, choice, create, ffi, fill, lib, numbered
-from bricks._library import Device, device_number, read
+from bricks._library import read
 from bricks.models import Model, Task, task_number
 from bricks.shapes import DataLike, as_dataset
 
@@ -50,7 +50,6 @@ class Trainer(Handle):
         bf16: bool | None = None,
         seed: int | None = None,
         threads: int | None = None,
-        device: Device | None = None,
         resume: Path | None = None,
     ) -> None:
         self._data = None if data is None else as_dataset(data)
@@ -74,7 +73,6 @@ class Trainer(Handle):
             bf16=bf16,
             seed=seed,
             threads=threads,
-            device=device_number(device),
         )
         inputs = ffi.NULL if self._data is None else self._data._pointer, ffi.addressof(options)
         if resume is None:

@@ -1,8 +1,9 @@
-// Jobs run in batches, and their results are added in a fixed order.
+// A job is one shape at one heading in one trial. Jobs run in batches, and their results are added
+// in a fixed order.
 #include "nca/eval.h"
 
 #include "base/numbers.h"
-#include "nca/jobs.h"
+#include "nca/run.h"
 #include "os/clock.h"
 #include "os/fail.h"
 #include <bricks/generate.h>
@@ -11,10 +12,33 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HEADINGS = 4, MAX_KEPT_SCORES = 1 << 26 };
+enum { HEADINGS = 4, SWAP_STEPS = 60, MAX_KEPT_SCORES = 1 << 26 };
+
+typedef struct {
+    int shape, trial;
+    uint64_t key;
+    int heading;
+    int working;
+    int64_t brick_steps;
+    int *votes;   // [classes]
+    int *by_step; // [steps + 1]: the bricks that are right
+    bk_status status;
+} job;
+
+typedef struct {
+    const bk_dataset *data;
+    bk_eval_options options;
+    int labels[BK_MAX_CLASSES];
+    bool one_class;
+    bk_engine engine;
+    bk_workshop shop;
+    int capacity; // jobs in a batch
+    job jobs[BK_MAX_WEIGHED_JOBS];
+    int *counts; // what the jobs' votes and by_step point into
+} evaluation;
 
 bk_eval_options bk_eval_defaults(void) {
-    return (bk_eval_options){.run = bk_run_defaults(), .steps = 60, .trials = 1, .bf16 = true};
+    return (bk_eval_options){.run = bk_run_defaults(), .steps = 60, .trials = 1};
 }
 
 bk_status bk_classes_match(const bk_dataset *data, const bk_classes *classes, const char *owner,
@@ -40,8 +64,12 @@ bk_status bk_classes_match(const bk_dataset *data, const bk_classes *classes, co
     return BK_OK;
 }
 
+static int label_of(const evaluation *eval, int shape) {
+    return eval->labels[bk_dataset_label(eval->data, shape)];
+}
+
 // A shape of another class: from the data if it has one, and else a generated one.
-static bk_status draw_other(const bk_evaluation *eval, const bk_job *work, bk_shape **other) {
+static bk_status draw_other(const evaluation *eval, const job *work, bk_shape **other) {
     bk_random random = bk_random_stream(work->key, UINT32_MAX);
     const bk_dataset *data = eval->data;
     int own = bk_dataset_label(data, work->shape);
@@ -58,23 +86,17 @@ static bk_status draw_other(const bk_evaluation *eval, const bk_job *work, bk_sh
     }
 }
 
-bk_status bk_job_earlier(const bk_evaluation *eval, const bk_job *work, bk_shape **shape,
-                         bk_run_options *options) {
-    *options = eval->options.run;
-    options->seed = ~work->key;
-    options->faults = 0;
-    return draw_other(eval, work, shape);
-}
-
-static bk_status swap_in(const bk_evaluation *eval, bk_job *work, bk_run *run) {
+static bk_status swap_in(const evaluation *eval, job *work, bk_run *run) {
     bk_shape *other;
-    bk_run_options options;
-    BK_TRY(bk_job_earlier(eval, work, &other, &options));
+    BK_TRY(draw_other(eval, work, &other));
+    bk_run_options options = eval->options.run;
+    options.seed = ~work->key;
+    options.faults = 0;
     bk_run earlier = {0};
     bk_status status = bk_run_init(&earlier, run->shop, other, &options, NULL);
     if (status == BK_OK) {
-        bk_run_step(&earlier, BK_SWAP_STEPS);
-        work->brick_steps += (int64_t)other->count * BK_SWAP_STEPS;
+        bk_run_step(&earlier, SWAP_STEPS);
+        work->brick_steps += (int64_t)other->count * SWAP_STEPS;
         status = bk_states_inherit(run->shape, run->states, other, earlier.states, eval->engine.row,
                                    NULL, NULL);
         bk_run_resend(run);
@@ -84,21 +106,21 @@ static bk_status swap_in(const bk_evaluation *eval, bk_job *work, bk_run *run) {
     return status;
 }
 
-static void score_run(const bk_evaluation *eval, bk_job *work, bk_run *run) {
+static void score_run(const evaluation *eval, job *work, bk_run *run) {
     int steps = eval->options.steps;
     for (int step = work->by_step ? 0 : steps; step <= steps; step++) {
         bk_run_step(run, step - (int)run->step);
         memset(work->votes, 0, eval->engine.rule.classes * sizeof *work->votes);
         bk_run_count_votes(run, work->votes);
         if (work->by_step) {
-            work->by_step[step] = work->votes[bk_eval_label(eval, work->shape)];
+            work->by_step[step] = work->votes[label_of(eval, work->shape)];
         }
     }
     work->working = run->assembly.working;
     work->brick_steps += (int64_t)run->assembly.count * steps;
 }
 
-static void do_job(const bk_evaluation *eval, bk_job *work, bk_workshop shop) {
+static void do_job(const evaluation *eval, job *work, bk_workshop shop) {
     const bk_shape *shape = bk_dataset_shape(eval->data, work->shape);
     bk_shape *turned = NULL;
     bk_run run = {0};
@@ -119,13 +141,13 @@ static void do_job(const bk_evaluation *eval, bk_job *work, bk_workshop shop) {
 }
 
 static void do_job_alone(void *context, int index, int worker) {
-    bk_evaluation *eval = context;
+    evaluation *eval = context;
     do_job(eval, &eval->jobs[index],
            (bk_workshop){&eval->engine, NULL, &eval->shop.spaces[worker]});
 }
 
 // A shape that would keep the other threads waiting is shared among them all.
-static void do_batch(bk_evaluation *eval, int count) {
+static void do_batch(evaluation *eval, int count) {
     int64_t sizes[BK_MAX_WEIGHED_JOBS];
     int64_t total = 0;
     for (int i = 0; i < count; i++) {
@@ -140,9 +162,9 @@ static void do_batch(bk_evaluation *eval, int count) {
     bk_team_run_weighed(eval->shop.team, count, sizes, do_job_alone, eval);
 }
 
-static void add_job(const bk_evaluation *eval, const bk_job *work, bk_scores *scores) {
+static void add_job(const evaluation *eval, const job *work, bk_scores *scores) {
     int classes = scores->classes;
-    int label = bk_eval_label(eval, work->shape);
+    int label = label_of(eval, work->shape);
     double accuracy = (double)work->votes[label] / work->working;
     scores->accuracy += accuracy;
     scores->unanimous += work->votes[label] == work->working;
@@ -166,7 +188,7 @@ static void divide(double *values, size_t count, size_t stride, double divisor) 
     }
 }
 
-static void take_means(const bk_evaluation *eval, int headings, bk_scores *scores) {
+static void take_means(const evaluation *eval, int headings, bk_scores *scores) {
     int shapes = bk_dataset_count(eval->data);
     int classes = scores->classes;
     size_t points = (size_t)eval->options.steps + 1;
@@ -184,7 +206,7 @@ static void take_means(const bk_evaluation *eval, int headings, bk_scores *score
     }
 }
 
-static bk_status do_jobs(bk_evaluation *eval, bk_scores *scores, bk_error *error) {
+static bk_status do_jobs(evaluation *eval, bk_scores *scores, bk_error *error) {
     int shapes = bk_dataset_count(eval->data);
     int headings = eval->options.turn ? HEADINGS : 1;
     int64_t total = (int64_t)eval->options.trials * shapes * headings;
@@ -197,22 +219,18 @@ static bk_status do_jobs(bk_evaluation *eval, bk_scores *scores, bk_error *error
     for (int64_t next = 0; next < total;) {
         int count = 0;
         for (; count < eval->capacity && next < total; count++, next++) {
-            bk_job *work = &eval->jobs[count];
-            *work = (bk_job){.heading = (int)(next % headings),
-                             .shape = (int)(next / headings % shapes),
-                             .trial = (int)(next / headings / shapes),
-                             .votes = eval->counts + count * per_job};
+            job *work = &eval->jobs[count];
+            *work = (job){.heading = (int)(next % headings),
+                          .shape = (int)(next / headings % shapes),
+                          .trial = (int)(next / headings / shapes),
+                          .votes = eval->counts + count * per_job};
             work->by_step = eval->options.by_step ? work->votes + scores->classes : NULL;
             // The first job takes the seed itself, and so repeats a lone run with that seed.
             uint64_t index = (uint64_t)(next / headings * HEADINGS + work->heading);
             work->key =
                 index ? bk_random_key(~eval->options.run.seed, index) : eval->options.run.seed;
         }
-        if (eval->gpu) {
-            BK_TRY(bk_jobs_do_on_gpu(eval, count, error));
-        } else {
-            do_batch(eval, count);
-        }
+        do_batch(eval, count);
         for (int i = 0; i < count; i++) {
             if (eval->jobs[i].status != BK_OK) {
                 return BK_FAIL_MEMORY(error);
@@ -224,7 +242,7 @@ static bk_status do_jobs(bk_evaluation *eval, bk_scores *scores, bk_error *error
     return BK_OK;
 }
 
-static bk_status create_scores(bk_evaluation *eval, bk_scores *scores, bk_error *error) {
+static bk_status create_scores(evaluation *eval, bk_scores *scores, bk_error *error) {
     size_t classes = scores->classes = eval->engine.rule.classes;
     size_t points = (size_t)eval->options.steps + 1;
     int shapes = bk_dataset_count(eval->data);
@@ -247,27 +265,13 @@ static bk_status create_scores(bk_evaluation *eval, bk_scores *scores, bk_error 
         return BK_FAIL_MEMORY(error);
     }
     for (int shape = 0; shape < shapes; shape++) {
-        scores->class_shapes[bk_eval_label(eval, shape)]++;
+        scores->class_shapes[label_of(eval, shape)]++;
     }
-    eval->one_class = scores->class_shapes[bk_eval_label(eval, 0)] == shapes;
+    eval->one_class = scores->class_shapes[label_of(eval, 0)] == shapes;
     return BK_OK;
 }
 
-static bk_status open_device(bk_evaluation *eval, const bk_model *model, bk_error *error) {
-    if (eval->options.device == BK_DEVICE_CPU) {
-        return BK_OK;
-    }
-    if (!model->parameters) {
-        return BK_FAIL(error, BK_ERROR_INPUT, "%s: is an integer model, which only the cpu runs",
-                       model->source);
-    }
-    eval->parameters = model->parameters;
-    bk_gpu_setup setup = {eval->options.device, model->rule, eval->engine.row, eval->options.bf16,
-                          eval->shop.team};
-    return bk_gpu_create(&setup, &eval->gpu, error);
-}
-
-static bk_status evaluate(bk_evaluation *eval, const bk_model *model, bk_scores *scores,
+static bk_status evaluate(evaluation *eval, const bk_model *model, bk_scores *scores,
                           bk_error *error) {
     const bk_eval_options *options = &eval->options;
     BK_TRY(bk_run_options_check(&options->run, error));
@@ -285,7 +289,6 @@ static bk_status evaluate(bk_evaluation *eval, const bk_model *model, bk_scores 
     shop->engine = &eval->engine;
     BK_TRY(bk_team_create(options->run.threads, &shop->team, error));
     BK_TRY(bk_workspaces_create(shop->engine, bk_team_size(shop->team), &shop->spaces, error));
-    BK_TRY(open_device(eval, model, error));
     BK_TRY(create_scores(eval, scores, error));
     return do_jobs(eval, scores, error);
 }
@@ -294,14 +297,13 @@ bk_status bk_eval(const bk_model *model, const bk_dataset *data, const bk_eval_o
                   bk_scores *scores, bk_error *error) {
     double start = bk_clock_seconds();
     *scores = (bk_scores){0};
-    bk_evaluation *eval = calloc(1, sizeof *eval);
+    evaluation *eval = calloc(1, sizeof *eval);
     if (!eval) {
         return BK_FAIL_MEMORY(error);
     }
     eval->data = data;
     eval->options = options ? *options : bk_eval_defaults();
     bk_status status = evaluate(eval, model, scores, error);
-    bk_gpu_free(eval->gpu);
     bk_workspaces_free(eval->shop.spaces, bk_team_size(eval->shop.team));
     bk_team_free(eval->shop.team);
     bk_engine_free(&eval->engine);

@@ -12,7 +12,7 @@ bk_word *bk_muon_allocate(const bk_kernels *fp32, int rows, int columns) {
 }
 
 void bk_muon_orthogonalise(const bk_kernels *fp32, float *matrix, int rows, int columns,
-                           bk_word *room, const bk_polar *gpu) {
+                           bk_word *room) {
     size_t stride = bk_round_up(columns, fp32->lanes);
     float *x = (float *)room;
     float *next = x + rows * stride;
@@ -23,10 +23,6 @@ void bk_muon_orthogonalise(const bk_kernels *fp32, float *matrix, int rows, int 
         squares += (double)matrix[i] * matrix[i];
     }
     float scale = (float)(1 / sqrt(squares));
-    if (gpu) {
-        bk_polar_iterate(gpu, matrix, scale, (const float[]){a, b, c}, ROUNDS);
-        return;
-    }
     for (size_t r = 0; r < (size_t)rows; r++) {
         for (int o = 0; o < columns; o++) {
             x[r * stride + o] = matrix[r * columns + o] * scale;

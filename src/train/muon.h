@@ -5,12 +5,10 @@
 #define BK_TRAIN_MUON_H
 
 #include "kernel/kernel.h"
-#include "nca/cuda/polar.h"
 
 // Zeroed room for a matrix of this size. NULL if there is no memory.
 bk_word *bk_muon_allocate(const bk_kernels *fp32, int rows, int columns);
-// `gpu` is NULL on the CPU.
 void bk_muon_orthogonalise(const bk_kernels *fp32, float *matrix, int rows, int columns,
-                           bk_word *room, const bk_polar *gpu);
+                           bk_word *room);
 
 #endif

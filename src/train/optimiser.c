@@ -71,9 +71,6 @@ bk_status bk_optimiser_init(bk_optimiser *optimiser, const bk_train_options *opt
         if (t.muon && bk_uses(options, BK_PART_MUON)) {
             optimiser->muon_room[index] = bk_muon_allocate(optimiser->fp32, t.rows, t.columns);
             allocated = allocated && optimiser->muon_room[index];
-            if (options->device == BK_DEVICE_CUDA) {
-                BK_TRY(bk_polar_create(t.rows, t.columns, &optimiser->polars[index], error));
-            }
         }
     }
     if (!allocated) {
@@ -91,7 +88,6 @@ void bk_optimiser_free(bk_optimiser *optimiser) {
     free(optimiser->ties);
     for (int index = 0; index < tensor_count(optimiser); index++) {
         free(optimiser->muon_room[index]);
-        bk_polar_free(optimiser->polars[index]);
     }
 }
 
@@ -143,7 +139,7 @@ static void adam(const bk_optimiser *optimiser, size_t first, size_t count, floa
     }
 }
 
-static void muon(const bk_optimiser *optimiser, bk_extra t, int index) {
+static void muon(const bk_optimiser *optimiser, bk_extra t, bk_word *room) {
     const float momentum = 0.95F;
     size_t count = (size_t)t.rows * t.columns;
     float *restrict weights = optimiser->weights + t.first;
@@ -153,8 +149,7 @@ static void muon(const bk_optimiser *optimiser, bk_extra t, int index) {
         mean[i] = momentum * mean[i] + step[i];
         step[i] += momentum * mean[i];
     }
-    bk_muon_orthogonalise(optimiser->fp32, step, t.rows, t.columns, optimiser->muon_room[index],
-                          optimiser->polars[index]);
+    bk_muon_orthogonalise(optimiser->fp32, step, t.rows, t.columns, room);
     // This makes the steps as large as Adam's are, so that the two share a learning rate.
     float rate =
         (float)t.rate * rate_now(optimiser) * 0.2F * sqrtf((float)bk_max(t.rows, t.columns));
@@ -170,7 +165,7 @@ static void step_tensor(void *context, int index, int worker) {
     bk_extra t = tensor_of(optimiser, index);
     unsigned mode = bk_denormals_flush();
     if (optimiser->muon_room[index]) {
-        muon(optimiser, t, index);
+        muon(optimiser, t, optimiser->muon_room[index]);
     } else {
         adam(optimiser, t.first, (size_t)t.rows * t.columns, (float)t.rate);
     }

@@ -3,7 +3,6 @@
 #define BK_TRAIN_OPTIMISER_H
 
 #include "kernel/kernel.h"
-#include "nca/cuda/polar.h"
 #include "os/team.h"
 #include "train/recipe.h"
 
@@ -35,7 +34,6 @@ typedef struct {
     int32_t *ties;        // NULL without the symmetry
     const bk_kernels *fp32;
     bk_word *muon_room[BK_RULE_LAYERS + BK_MAX_EXTRAS]; // NULL without Muon
-    bk_polar *polars[BK_RULE_LAYERS + BK_MAX_EXTRAS];   // Muon's on a GPU, or NULL
     int64_t update;                                     // the one under way, from 1
 } bk_optimiser;
 

@@ -28,9 +28,6 @@ bk_status bk_trainer_join(bk_trainer *trainer, const bk_ranks *ranks, bk_error *
         return BK_FAIL(error, BK_ERROR_ARGUMENT, "there is no rank %d of %d", ranks->rank,
                        ranks->count);
     }
-    if (ranks->count > 1 && trainer->gpu) {
-        return BK_FAIL(error, BK_ERROR_ARGUMENT, "ranks share a batch only on the cpu device");
-    }
     if (ranks->count > trainer->share_count) {
         return BK_FAIL(
             error, BK_ERROR_ARGUMENT,

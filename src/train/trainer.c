@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/fail.h"
-#include "train/backprop_gpu.h"
 #include "train/ranks.h"
 #include <bricks/generate.h>
 #include <bricks/repair.h>
@@ -23,9 +22,6 @@ static bk_status create_workers(bk_trainer *trainer, bk_error *error) {
     trainer->share_count = bk_min(batch, BK_MAX_SHARES);
     int threads = bk_min(bk_team_threads(trainer->options.threads), trainer->share_count);
     BK_TRY(bk_team_create(threads, &trainer->team, error));
-    bk_gpu_setup setup = {trainer->options.device, trainer->engine.rule, trainer->engine.row,
-                          trainer->options.bf16, trainer->team};
-    BK_TRY(setup.device == BK_DEVICE_CPU ? BK_OK : bk_gpu_create(&setup, &trainer->gpu, error));
     trainer->tapes = calloc(threads, sizeof(bk_tape *));
     trainer->samples = calloc(batch, sizeof *trainer->samples);
     trainer->shifts =
@@ -129,7 +125,6 @@ void bk_trainer_free(bk_trainer *trainer) {
     free(trainer->sums);
     free(trainer->tapes);
     free(trainer->log);
-    bk_gpu_free(trainer->gpu);
     bk_team_free(trainer->team);
     bk_pool_free(&trainer->pool);
     bk_engine_free(&trainer->engine);
@@ -217,7 +212,7 @@ static void pack_matrix(void *context, int job, int worker) {
 }
 
 void bk_trainer_repack(bk_trainer *trainer) {
-    bk_team_run(trainer->team, trainer->gpu ? 0 : BK_MATRICES, pack_matrix, trainer);
+    bk_team_run(trainer->team, BK_MATRICES, pack_matrix, trainer);
 }
 
 static bk_status first_failure(const bk_trainer *trainer, bk_error *error) {
@@ -233,32 +228,6 @@ static bk_status first_failure(const bk_trainer *trainer, bk_error *error) {
     return BK_OK;
 }
 
-static bk_status backprop_shares(bk_trainer *trainer, int64_t *work, bk_error *error) {
-    if (trainer->gpu) {
-        bk_gpu_update update = {&trainer->engine.rule, trainer->optimiser.weights,
-                                trainer->samples,      trainer->options.batch,
-                                trainer->shares,       trainer->share_count};
-        return bk_backprop_on_gpu(trainer->gpu, trainer->team, &update, error);
-    }
-    bk_ranks_deal(trainer, work);
-    bk_team_run_weighed(trainer->team, trainer->share_count, work, backprop_share, trainer);
-    return bk_ranks_exchange(trainer, error);
-}
-
-static bk_status sum_shares(bk_trainer *trainer, bk_error *error) {
-    if (trainer->gpu) {
-        find_coder_gradient(trainer);
-        return bk_shares_add_on_gpu(trainer->gpu, trainer->shares, trainer->share_count,
-                                    trainer->optimiser.gradient, error);
-    }
-    bk_team_run(trainer->team, 1 + SUM_JOBS, add_shares, trainer);
-    bk_ranks_sum(trainer);
-    for (size_t i = 0, count = bk_rule_parameters(&trainer->model->rule); i < count; i++) {
-        trainer->optimiser.gradient[i] = (float)trainer->sums[i];
-    }
-    return BK_OK;
-}
-
 static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *error) {
     bk_team_run(trainer->team, trainer->share_count, prepare_share, trainer);
     BK_TRY(first_failure(trainer, error));
@@ -269,7 +238,9 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
         work[place % trainer->share_count] += brick_steps * (int64_t)(sample->assembly.fire >> 24);
         trainer->totals.brick_steps += (double)brick_steps;
     }
-    BK_TRY(backprop_shares(trainer, work, error));
+    bk_ranks_deal(trainer, work);
+    bk_team_run_weighed(trainer->team, trainer->share_count, work, backprop_share, trainer);
+    BK_TRY(bk_ranks_exchange(trainer, error));
     BK_TRY(first_failure(trainer, error));
     // One rollout that turns chaotic must not drown the rest of the batch.
     double limit = bk_is_robust(&trainer->options) ? MOST_NORM / trainer->share_count : INFINITY;
@@ -285,7 +256,12 @@ static bk_status find_gradient(bk_trainer *trainer, double *loss, bk_error *erro
         share->scale = share->norm > limit ? (float)(limit / share->norm) : 1;
         *loss += share->loss;
     }
-    return sum_shares(trainer, error);
+    bk_team_run(trainer->team, 1 + SUM_JOBS, add_shares, trainer);
+    bk_ranks_sum(trainer);
+    for (size_t i = 0, count = bk_rule_parameters(&trainer->model->rule); i < count; i++) {
+        trainer->optimiser.gradient[i] = (float)trainer->sums[i];
+    }
+    return BK_OK;
 }
 
 bk_status bk_trainer_step(bk_trainer *trainer, bk_error *error) {
@@ -330,8 +306,6 @@ static bk_status score(const bk_trainer *trainer, const bk_dataset *part, double
     }
     bk_eval_options options = bk_eval_defaults();
     options.run.threads = trainer->options.threads;
-    options.device = trainer->options.device;
-    options.bf16 = trainer->options.bf16;
     bk_scores scores;
     BK_TRY(bk_eval(trainer->model, part, &options, &scores, error));
     *accuracy = scores.accuracy;
@@ -370,9 +344,8 @@ bk_train_progress bk_trainer_progress(const bk_trainer *trainer) {
     double last_loss = trainer->records ? trainer->log[trainer->records - 1].loss : 0;
     return (bk_train_progress){
         .options = trainer->options,
-        .kernels =
-            trainer->gpu ? bk_device_names[trainer->options.device] : trainer->engine.kernels->name,
-        .bf16 = trainer->gpu ? trainer->options.bf16 : trainer->engine.kernels->number == BK_BF16,
+        .kernels = trainer->engine.kernels->name,
+        .bf16 = trainer->engine.kernels->number == BK_BF16,
         .training_shapes = trainer->supply.count,
         .validation_shapes = bk_dataset_count(trainer->supply.validation),
         .held_out = trainer->supply.held_out,

@@ -2,7 +2,6 @@
 #ifndef BK_TRAIN_TRAINER_H
 #define BK_TRAIN_TRAINER_H
 
-#include "nca/cuda/gpu.h"
 #include "train/coder.h"
 #include "train/pool.h"
 #include <bricks/ranks.h>
@@ -35,7 +34,6 @@ struct bk_trainer {
     bk_engine engine;
     bk_pool pool;
     bk_team *team;
-    bk_gpu *gpu;        // NULL on the CPU
     bk_tape **tapes;    // [threads]
     bk_sample *samples; // [batch]
     float *shifts;      // [batch][2][units]: for repair, each sample's and their gradient
