@@ -23,10 +23,11 @@ bk_status bk_coder_init(bk_coder *coder, bk_model *model, bk_error *error) {
     const bk_dataset *targets = model->codebook.targets;
     int size = model->codebook.size;
     if (targets && !coder->encodes) {
-        add_tensor(coder,
-                   (bk_extra){bk_rule_units(&model->rule), size, 0.5 / sqrt(size),
-                              1, 1});
-        add_tensor(coder, (bk_extra){bk_dataset_count(targets), size, 1.7, 4});
+        add_tensor(coder, (bk_extra){bk_rule_units(&model->rule), size, .reach = 0.5 / sqrt(size),
+                                     .rate = 1, .muon = true});
+        // A code starts with a variance near 1, and learns faster as its target is seldom in a
+        // batch.
+        add_tensor(coder, (bk_extra){bk_dataset_count(targets), size, .reach = 1.7, .rate = 4});
     } else if (targets) {
         add_tensor(coder, (bk_extra){1, TAPS, sqrt(6.0 / (2 * TAPS)), 1});
         add_tensor(coder, (bk_extra){1, 1, 0, 1});
