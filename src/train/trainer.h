@@ -1,4 +1,4 @@
-// What the trainer and its checkpoints share.
+// What the trainer, its updates and its checkpoints share.
 #ifndef BK_TRAIN_TRAINER_H
 #define BK_TRAIN_TRAINER_H
 
@@ -9,6 +9,8 @@
 // A batch is dealt into at most this many shares. Each has its own gradient, and they are added in
 // order, so the threads cannot change the result.
 enum { BK_MAX_SHARES = 64 };
+
+enum { BK_WEIGHT_STREAM, BK_SPLIT_STREAM, BK_UPDATE_STREAM };
 
 typedef struct {
     float *gradient;
