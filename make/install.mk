@@ -81,7 +81,7 @@ TEST_ALL += check-install
 check-install:
 	@tests/install.sh
 
-LINT += lint-packaging
+LINTERS += lint-packaging
 .PHONY: lint-packaging
 lint-packaging: $(BUILD)/packaging/manual.txt $(BUILD)/packaging/completion.txt
 	@mandoc -T lint -W error $<

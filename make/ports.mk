@@ -55,7 +55,7 @@ check-qemu-%: $(QEMU_BUILD)/%.elf $(QEMU_BUILD)/host.bits
 .PHONY: check-qemu
 check-qemu: $(addprefix check-qemu-,$(BOARDS))
 TEST_ALL += check-qemu
-LINT += $(patsubst %,$(BUILD)/tidy/%,$(wildcard ports/qemu/*.c) ports/qemu/boards/host.c)
+LINTERS += $(patsubst %,$(BUILD)/tidy/%,$(wildcard ports/qemu/*.c) ports/qemu/boards/host.c)
 
 -include $(wildcard $(BUILD)/ports/qemu/*.d $(BUILD)/ports/qemu/boards/*.d)
 

@@ -43,7 +43,7 @@ check-python: python-package $(BUILD)/bricks
 bench-python: python-package
 	@$(WITH_BRICKS) bench/binding.py
 
-LINT += lint-python
+LINTERS += lint-python
 lint-python:
 	@$(PYTHON) -m black --quiet --check --diff --config python/pyproject.toml $(PYTHON_FILES)
 	@$(PYTHON) -m flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES)

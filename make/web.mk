@@ -27,7 +27,7 @@ WASM_HEADERS := $(WASM)/include/.copied
 
 .PHONY: web web-page check-web lint-web bench-web docs-web
 TEST_ALL += check-web
-LINT += lint-web
+LINTERS += lint-web
 
 web:
 	@scripts/install-packages build web

@@ -1,5 +1,5 @@
 # The targets that set a machine up. Each installs first and then runs make again, which by then
-# finds the compiler. Other files in this folder add their own targets to TEST_ALL and LINT.
+# finds the compiler. Other files in this folder add their own targets to TEST_ALL and LINTERS.
 # web/, ports/ and the files in UNTIDIED need another target's headers, so such a target tidies them.
 
 IN_PARALLEL = $(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
@@ -33,7 +33,7 @@ lint:
 	shellcheck $(SCRIPTS)
 	@tests/layers.sh
 	scripts/check-layers
-	+@$(IN_PARALLEL) tidy $(LINT)
+	+@$(IN_PARALLEL) tidy $(LINTERS)
 
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) -DBRICKS_COMMAND='""'
 tidy: $(TIDIED)

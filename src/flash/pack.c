@@ -83,7 +83,7 @@ bk_status bk_pack_model(const bk_model *model, bk_bytes *image, bk_item *item, b
     bk_image_layout layout;
     BK_TRY(bk_error_in(error, start_image(header, place, &layout, image, error), info.source));
     bk_status status = BK_OK;
-    if (info.integer) {
+    if (!model->parameters) {
         size_t row = layout.biases - layout.multipliers;
         memcpy(image->data + layout.multipliers, model->integer.multipliers, row);
         memcpy(image->data + layout.weights, model->integer.weights, layout.size - layout.weights);

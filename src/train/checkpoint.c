@@ -86,7 +86,7 @@ static void copy_states(const bk_pool *pool, const flat_pool *flat, bool into_po
 static void keep_episodes(const bk_pool *pool, const flat_pool *flat) {
     bk_point *points = flat->points;
     for (int i = 0; i < pool->count; points += flat->keys[i++][1]) {
-        if (flat->keys[i][1]) {
+        if (pool->entries[i].shape) {
             flat->targets[i] = pool->entries[i].label;
             flat->episodes[i] = pool->entries[i].episode;
             memcpy(points, pool->entries[i].shape->points, flat->keys[i][1] * sizeof *points);
