@@ -157,6 +157,9 @@ static const char *in_a_terminal(const char *setting, const char *option) {
                           NULL};
     int terminal, status;
     pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 30, .ws_col = 80});
+    if (child < 0) {
+        skip(); // a bare chroot has no pseudo-terminals
+    }
     if (child == 0) {
         execve(argv[0], (char **)argv, (char *[]){"TERM=xterm", (char *)setting, NULL});
         _exit(127);
