@@ -61,3 +61,11 @@ bk_status bk_text_begin(const char **text, size_t *size, bk_error *error) {
     }
     return BK_OK;
 }
+
+char *bk_text_take_line(char **text) {
+    char *line = *text;
+    char *end = line + strcspn(line, "\r\n");
+    *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return line;
+}

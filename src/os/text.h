@@ -17,4 +17,7 @@ bool bk_text_ends_with(const char *text, const char *ending);
 // Steps over a UTF-8 byte-order mark, and refuses UTF-16 and binary data.
 bk_status bk_text_begin(const char **text, size_t *size, bk_error *error);
 
+// Cuts off the first line, which ends in LF, CR or CRLF, and moves `text` on to the next.
+char *bk_text_take_line(char **text);
+
 #endif

@@ -96,11 +96,6 @@ bk_status bk_shape_seed(const bk_shape *shape, int first, double keep, bk_shape 
     return bk_points_finish(&kept, status, shape->grid, seed, error);
 }
 
-static bk_point beside(bk_point point, int face) {
-    point.at[bk_face_axis(face)] += bk_face_sign(face);
-    return point;
-}
-
 bk_status bk_shape_grow(const bk_shape *shape, const uint8_t *asks, bk_shape **grown,
                         int32_t offset[3], bk_error *error) {
     bk_points points = {0};
@@ -109,7 +104,7 @@ bk_status bk_shape_grow(const bk_shape *shape, const uint8_t *asks, bk_shape **g
         status = bk_points_add(&points, shape->points[brick], error);
         for (int face = 0; face < BK_FACES && status == BK_OK; face++) {
             if (asks[brick] >> face & 1) {
-                status = bk_points_add(&points, beside(shape->points[brick], face), error);
+                status = bk_points_add(&points, bk_point_beyond(shape->points[brick], face), error);
             }
         }
     }
@@ -144,7 +139,8 @@ int bk_shape_damaged_faces(const bk_shape *shape, const bk_shape *target, const 
         int same = bk_shape_find(target, point);
         unsigned filled = same == BK_NO_BRICK ? 0 : ~bk_empty_faces(target->neighbours[same]);
         for (int face = 0; face < BK_FACES && same == BK_NO_BRICK; face++) {
-            filled |= (unsigned)(bk_shape_find(target, beside(point, face)) != BK_NO_BRICK) << face;
+            filled |= (unsigned)(bk_shape_find(target, bk_point_beyond(point, face)) != BK_NO_BRICK)
+                      << face;
         }
         faces[brick] = filled & bk_empty_faces(shape->neighbours[brick]);
         shared += same != BK_NO_BRICK;

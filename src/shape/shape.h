@@ -15,6 +15,11 @@ struct bk_shape {
     int32_t (*neighbours)[BK_FACES]; // an index into `points`, or BK_NO_BRICK
 };
 
+static inline bk_point bk_point_beyond(bk_point point, int face) {
+    point.at[bk_face_axis(face)] += bk_face_sign(face);
+    return point;
+}
+
 // As bk_shape_from_points, but the points keep their place in a grid that holds them all.
 bk_status bk_shape_in_grid(const bk_point *points, size_t count, const int32_t grid[3],
                            bk_shape **shape, bk_error *error);

@@ -102,10 +102,7 @@ static void drop_comment(char *line) {
 
 static bk_status read_events(char *text, bk_event *events, int *count, bk_error *error) {
     for (int number = 1, titles = 0; *text; number++) {
-        char *line = text, *rest;
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (end[0] == '\r' && end[1] == '\n') + (*end != 0);
-        *end = 0;
+        char *line = bk_text_take_line(&text), *rest;
         drop_comment(line);
         bool may_be_title = !*count && titles < MAX_TITLE_LINES && !names_an_action(line);
         const char *first = strtok_r(line, separators, &rest);

@@ -118,11 +118,7 @@ static bk_status read_lines(char *text, size_t size, const bk_list_reader *reade
     BK_TRY(bk_text_begin((const char **)&text, &size, error));
     bool first = true;
     for (int number = 1; *text; number++) {
-        char *line = text;
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (*end != 0) + (end[0] == '\r' && end[1] == '\n');
-        *end = 0;
-        line = trim(line);
+        char *line = trim(bk_text_take_line(&text));
         if (*line && !(first && reader->is_title(line))) {
             char place[32];
             snprintf(place, sizeof place, "line %d", number);

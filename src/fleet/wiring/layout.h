@@ -43,11 +43,6 @@ void bk_layout_free(bk_layout *layout);
 bk_status bk_layout_align(bk_layout *layout, const bk_shape *intended, int *main, bk_shape **turned,
                           int *turns, bk_error *error);
 
-static inline bk_point bk_point_beyond(bk_point point, int face) {
-    point.at[bk_face_axis(face)] += bk_face_sign(face);
-    return point;
-}
-
 // a + sign * b
 static inline bk_point bk_point_add(bk_point a, int sign, bk_point b) {
     for (int axis = 0; axis < 3; axis++) {

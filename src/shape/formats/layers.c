@@ -135,12 +135,8 @@ static bk_status read_line(page *read, char *line, bk_error *error) {
 
 static bk_status read_lines(page *read, char *text, bk_error *error) {
     while (*text) {
-        char *end = text + strcspn(text, "\r\n");
-        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
         read->line++;
-        BK_TRY(read_line(read, text, error));
-        text = next;
+        BK_TRY(read_line(read, bk_text_take_line(&text), error));
     }
     return end_layer(read, error);
 }

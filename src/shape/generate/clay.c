@@ -1,7 +1,7 @@
 #include "shape/generate/clay.h"
 
-#include "base/face.h"
 #include "base/numbers.h"
+#include "shape/shape.h"
 
 enum { SIDE = BK_CLAY_SIDE, CELLS = SIDE * SIDE * SIDE };
 
@@ -40,11 +40,6 @@ static void set_brick(bk_clay *clay, bk_point point, bool present) {
     *column = (*column & ~(1U << point.at[2])) | (unsigned)present << point.at[2];
 }
 
-static bk_point step(bk_point point, int face) {
-    point.at[bk_face_axis(face)] += bk_face_sign(face);
-    return point;
-}
-
 void bk_clay_roughen(bk_clay *clay, const int size[3], int tries, bool mirrored,
                      bk_random *random) {
     // The chance in percent that a cell changes, by its number of neighbours.
@@ -57,7 +52,7 @@ void bk_clay_roughen(bk_clay *clay, const int size[3], int tries, bool mirrored,
         }
         int neighbours = 0;
         for (int face = 0; face < BK_FACES; face++) {
-            neighbours += has_brick(clay, step(point, face));
+            neighbours += has_brick(clay, bk_point_beyond(point, face));
         }
         bool present = has_brick(clay, point);
         if (bk_random_int(random, 0, 99) < (present ? chip : fill)[neighbours]) {
@@ -110,7 +105,7 @@ static int take_piece(bk_clay *rest, bk_point start, bk_clay *piece) {
     for (int i = 0; i < count; i++) {
         set_brick(piece, queue[i], true);
         for (int face = 0; face < BK_FACES; face++) {
-            bk_point next = step(queue[i], face);
+            bk_point next = bk_point_beyond(queue[i], face);
             if (has_brick(rest, next)) {
                 set_brick(rest, next, false);
                 queue[count++] = next;
